@@ -19,6 +19,7 @@ from mmengine.registry import (
     OPTIM_WRAPPERS,
     OPTIMIZERS,
     PARAM_SCHEDULERS,
+    TASK_UTILS,
     TRANSFORMS,
     WEIGHT_INITIALIZERS,
 )
@@ -35,6 +36,7 @@ __all__ = [
     "OPTIM_WRAPPERS",
     "OPTIM_WRAPPER_CONSTRUCTORS",
     "PARAM_SCHEDULERS",
+    "TASK_UTILS",
     "TRANSFORMS",
     "WEIGHT_INITIALIZERS",
 ]

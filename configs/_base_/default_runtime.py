@@ -16,5 +16,6 @@ default_hooks = dict(
     logger=dict(type="LoggerHook", interval=50, log_metric_by_epoch=False),
     checkpoint=dict(type="RunCheckpointHook", minutes=10, max_keep_ckpts=3),
     resume=dict(type="ResumeHook"),
+    cpu_speed=dict(type="CPUSpeedHook"),
     health=dict(type="TrainingHealthHook"),
 )

@@ -5,6 +5,11 @@ from typing import Any
 
 from mmselfdoc.checkpoints.model_file import ModelFile
 
+_STOCK_TYPES = {
+    "NearMissSampler": "RandomSampler",
+    "OutlineMaskHead": "FCNMaskHead",
+    "SampledRPNHead": "RPNHead",
+}
 _PACK = dict(
     type="PackDetInputs", meta_keys=("img_id", "img_path", "ori_shape", "img_shape", "scale_factor")
 )
@@ -16,7 +21,7 @@ def mmdet_checkpoint(file: ModelFile) -> dict[str, Any]:
 
 def mmdet_config(config: dict[str, Any], classes: tuple[str, ...]) -> str:
     """The text of a config for `DetInferencer` and `init_detector`, from a model file's."""
-    model, pipeline = _stock(config["model"]), config["pipeline"]
+    model, pipeline = stock_model(config["model"]), config["pipeline"]
     if pipeline[0]["type"] == "LoadPage":
         height, width = pipeline[0]["size"]
         resize = dict(type="Resize", scale=(width, height), keep_ratio=False, interpolation="area")
@@ -39,13 +44,13 @@ def mmdet_config(config: dict[str, Any], classes: tuple[str, ...]) -> str:
     return text.replace("{{", r"\x7b\x7b").encode("ascii", "backslashreplace").decode()
 
 
-def _stock(node: Any) -> Any:
+def stock_model(node: Any) -> Any:
     """Puts mmdet's own components, which take the same weights, in the place of ours."""
     if isinstance(node, list | tuple):
-        return type(node)(map(_stock, node))
+        return type(node)(map(stock_model, node))
     if not isinstance(node, dict):
         return node
-    stock = {key: _stock(value) for key, value in node.items()}
+    stock = {key: stock_model(value) for key, value in node.items()}
     for head in ("bbox", "mask"):
         extractor = stock.get(f"{head}_roi_extractor") or {}
         if isinstance(extractor, dict) and extractor.get("type") == "PyramidRoIExtractor":
@@ -58,6 +63,8 @@ def _stock(node: Any) -> Any:
             )
             channels = first.get("in_channels", 256)
             extractor.update(type="SingleRoIExtractor", roi_layer=layer, out_channels=channels)
-    if stock.get("type") == "OutlineMaskHead":
-        stock["type"] = "FCNMaskHead"
+    if stock.get("type") == "NearMissSampler":
+        stock = {key: value for key, value in stock.items() if key not in ("copies", "error")}
+    if stock.get("type") in _STOCK_TYPES:
+        stock["type"] = _STOCK_TYPES[stock["type"]]
     return stock

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mmselfdoc.core.region import PageLayout, Region
 
@@ -17,7 +17,7 @@ class LayoutHabits:
     def __init__(self, labelled: Iterable[PageLayout]) -> None:
         self._overlap: dict[tuple[str, str], float] = {}
         for page in labelled:
-            shares = _shared(page.regions)
+            shares = shared_areas([region.box for region in page.regions])
             np.fill_diagonal(shares, 0)
             for first, second in np.argwhere(shares).tolist():
                 pair = page.regions[first].label, page.regions[second].label
@@ -29,7 +29,7 @@ class LayoutHabits:
         A region that is left out would be taught as background, so a page is used whole or not.
         """
         ranked = sorted(found, key=lambda region: -region.score)
-        shares, kept = _shared(ranked), list[int]()
+        shares, kept = shared_areas([region.box for region in ranked]), list[int]()
         for number, region in enumerate(ranked):
             usual = [self._overlap.get((region.label, ranked[k].label), 0) for k in kept]
             if (
@@ -41,9 +41,9 @@ class LayoutHabits:
         return regions if all(region.score >= _SURE for region in regions) else []
 
 
-def _shared(regions: Sequence[Region]) -> NDArray[np.float64]:
+def shared_areas(corners: ArrayLike) -> NDArray[np.float64]:
     """For each pair, the share of the smaller box that lies in the other."""
-    boxes = np.reshape([region.box for region in regions], (-1, 4))
+    boxes = np.reshape(corners, (-1, 4))
     sides = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
         boxes[:, None, :2], boxes[:, :2]
     )

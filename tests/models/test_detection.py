@@ -2,11 +2,19 @@ import numpy as np
 import pytest
 import torch
 
-from mmselfdoc.models.detection import PyramidRoIExtractor
+from mmselfdoc.models.detection import NearMissSampler, PyramidRoIExtractor
 from mmselfdoc.models.detection.outline_mask_head import trace_outline
 
 # isort: split
 from mmdet.models import SingleRoIExtractor
+from mmdet.models.task_modules import MaxIoUAssigner
+from mmdet.registry import MODELS
+from mmdet.structures import DetDataSample
+from mmengine.structures import InstanceData
+from torchvision.ops import box_iou
+
+from mmselfdoc.apis.config import load_config
+from tests import tiny
 
 STRIDES = [4, 8, 16, 32]
 
@@ -57,3 +65,44 @@ def test_an_outline_follows_the_mask():
     x, y = np.reshape(outline, (-1, 2)).T
     assert abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2 == pytest.approx(15_000, rel=0.02)
     assert not ((x > 103) & (y < 48)).any()
+
+
+def truth(*boxes):
+    return InstanceData(bboxes=torch.tensor(boxes).view(-1, 4), labels=torch.arange(len(boxes)))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, dict(reg_decoded_bbox=True, loss_bbox=dict(type="GIoULoss")), dict(num_convs=2)],
+)
+def test_the_sampled_head_equals_mmdet_s_in_losses_gradients_and_proposals(settings):
+    model, size = load_config(tiny.FINETUNE_CONFIG).model, (160, 96)
+    settings = settings | dict(in_channels=3, feat_channels=5, train_cfg=model.train_cfg.rpn)
+    feats = [torch.randn(3, 3, -(-160 // s), -(-96 // s)) for s in (*STRIDES, 64)]
+    pages = [truth([0.0, 0, 96, 160], [3, 150, 90, 160]), truth(), truth([20.0, 30, 70, 80])]
+    meta = dict(img_shape=size, pad_shape=size)
+    samples = [DetDataSample(gt_instances=page, metainfo=meta) for page in pages]
+    results = []
+    for kind in ("SampledRPNHead", "RPNHead"):
+        torch.manual_seed(0)
+        head = MODELS.build(model.rpn_head | settings | {"type": kind})
+        maps = [f.clone().requires_grad_() for f in feats]
+        losses, proposals = head.loss_and_predict(maps, samples, model.train_cfg.rpn_proposal)
+        losses = {k: sum(v) if isinstance(v, list) else v for k, v in losses.items()}
+        gradients = torch.autograd.grad(sum(losses.values()), [*maps, *head.parameters()])
+        results.append((losses, gradients, [page.bboxes for page in proposals]))
+    assert results[0][0]["loss_rpn_bbox"] > 0
+    torch.testing.assert_close(*results, atol=1e-6, rtol=1e-4)
+
+
+@pytest.mark.parametrize("boxes", [(), ([10.0, 10, 60, 20], [0, 50, 100, 150])])
+def test_near_misses_are_matched_to_the_boxes_that_they_miss(boxes):
+    torch.manual_seed(0)
+    true, far = truth(*boxes), InstanceData(priors=torch.tensor([[200.0, 200, 220, 220]]))
+    assigned = MaxIoUAssigner(0.5, 0.5, 0.5).assign(far, true)
+    sampler = NearMissSampler(num=128, pos_fraction=0.5, add_gt_as_proposals=False)
+    drawn = sampler.sample(assigned, far, true)
+    assert len(drawn.priors) == 1 + 32 * bool(boxes)
+    overlaps = box_iou(drawn.pos_priors, true.bboxes[drawn.pos_gt_labels]).diagonal()
+    assert len(overlaps) >= 20 * bool(boxes) and ((overlaps >= 0.5) & (overlaps < 1)).all()
+    assert (box_iou(drawn.neg_priors, true.bboxes) < 0.5).all()

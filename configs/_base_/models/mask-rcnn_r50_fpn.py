@@ -8,7 +8,10 @@ model = dict(
     # A self-supervised backbone wants no frozen stage.
     backbone=dict(frozen_stages=-1, init_cfg=dict(type="Pretrained", checkpoint="imagenet")),
     # The paper does not say what its "64 anchors" are. These ratios are height over width.
-    rpn_head=dict(anchor_generator=dict(scales=[8], ratios=[0.03, 0.08, 0.2, 0.5, 1.0, 2.0])),
+    rpn_head=dict(
+        type="SampledRPNHead",
+        anchor_generator=dict(scales=[8], ratios=[0.03, 0.08, 0.2, 0.5, 1.0, 2.0]),
+    ),
     roi_head=dict(
         bbox_roi_extractor=dict(
             _delete_=True, type="PyramidRoIExtractor", output_size=7, featmap_strides=[4, 8, 16, 32]

@@ -13,6 +13,7 @@ from mmselfdoc.datasets.transforms.loading import LoadPage, LoadRegions, ScreenP
 from mmselfdoc.datasets.transforms.restack import RestackPage
 from mmselfdoc.datasets.transforms.turn import TurnPage
 from mmselfdoc.datasets.transforms.views import PackViews, PhotometricViews
+from mmselfdoc.datasets.transforms.warp import WarpPage
 
 __all__ = [
     "JitterBlocks",
@@ -28,5 +29,6 @@ __all__ = [
     "ScreenPage",
     "TurnPage",
     "VaryInk",
+    "WarpPage",
     "collate_blocks",
 ]

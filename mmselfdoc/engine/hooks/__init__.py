@@ -1,6 +1,7 @@
 """Hooks of the training loop."""
 
 from mmselfdoc.engine.hooks.checkpoint import RunCheckpointHook
+from mmselfdoc.engine.hooks.cpu_speed import CPUSpeedHook
 from mmselfdoc.engine.hooks.health import TrainingHealthHook
 from mmselfdoc.engine.hooks.input_statistics import InputStatisticsHook
 from mmselfdoc.engine.hooks.knn_monitor import KNNMonitorHook
@@ -11,6 +12,7 @@ from mmselfdoc.engine.hooks.resume import ResumeHook
 
 __all__ = [
     "BoxRefinementHook",
+    "CPUSpeedHook",
     "InputStatisticsHook",
     "KNNMonitorHook",
     "MomentumUpdateHook",

@@ -113,7 +113,7 @@ _DETECTOR: dict[str, Rule] = dict(
     ),
     neck=dict(type=("FPN",), num_outs=(5,), **_free("in_channels", "out_channels")),
     rpn_head=dict(
-        type=("RPNHead",),
+        type=("SampledRPNHead", "RPNHead"),
         anchor_generator=dict(
             type=("AnchorGenerator",),
             strides=([4, 8, 16, 32, 64],),

@@ -1,8 +1,6 @@
-"""Rewrites 3×3 convolutions by Winograd's method, which needs down to a quarter of the products.
+"""Rewrites a graph's 3×3 convolutions by Winograd's method.
 
-onnxruntime's CPU convolutions are direct, and they take most of a page's time. For a patch d of
-S×S pixels and a kernel g, the M×M tile of output is Aᵀ[(G g Gᵀ) ⊙ (Bᵀ d B)]A: exact, but for
-rounding. With patches flattened, each two-sided product is one product with a Kronecker square.
+onnxruntime's CPU convolutions are direct, and they take most of a page's time.
 
 Shapes: T tiles of side M, S = M + 2, C input and K output channels.
 """
@@ -10,11 +8,9 @@ Shapes: T tiles of side M, S = M + 2, C input and K output channels.
 import numpy as np
 from onnx import GraphProto, ModelProto, NodeProto, helper, shape_inference
 
+from mmselfdoc.core.winograd import best_tile, transforms
 from mmselfdoc.inference.graph.builder import Builder
 
-_POINTS = (0, 1, -1, 2, -2)
-# Below these, the transforms or the reading of the larger kernels cost what the products save.
-_MIN_CHANNELS, _MIN_TILES = 64, 32
 _PLAIN_3X3 = {"kernel_shape": [3, 3], "pads": [1] * 4, "strides": [1, 1]}
 
 
@@ -24,7 +20,7 @@ def use_winograd(model: ModelProto) -> None:
     g = Builder(model.graph, prefix="winograd_")
     for node in nodes:
         shape = shapes.get(node.input[0], []) if _is_plain_3x3(node) else []
-        if tile := _best_tile(shape):
+        if len(shape) == 4 and shape[0] == 1 and (tile := best_tile(shape[1], shape[2] * shape[3])):
             _rewrite(g, node, tile, *shape[1:])
         else:
             model.graph.node.append(node)
@@ -55,15 +51,9 @@ def _is_plain_3x3(node: NodeProto) -> bool:
     return node.op_type == "Conv" and len(node.input) == 3 and attributes == _PLAIN_3X3
 
 
-def _best_tile(shape: list[int]) -> int | None:
-    if len(shape) != 4 or shape[0] != 1 or shape[1] < _MIN_CHANNELS:
-        return None
-    return next((tile for tile in (4, 2) if shape[2] * shape[3] >= _MIN_TILES * tile**2), None)
-
-
 def _rewrite(g: Builder, conv: NodeProto, tile: int, channels: int, *size: int) -> None:
     x, weight, bias = conv.input
-    of_kernel, of_input, of_output = _transforms(tile)
+    of_kernel, of_input, of_output = transforms(tile)
     reads, writes = _indices(tile, *size)
     patch, tiles = reads.shape
     # The runtime computes the kernels once, as they are constant.
@@ -75,18 +65,6 @@ def _rewrite(g: Builder, conv: NodeProto, tile: int, channels: int, *size: int) 
     x = g.MatMul(of_output, g.Reshape(g.MatMul(x, kernels), [patch, -1]))  # (M², T·K)
     x = g.Gather(g.Reshape(x, [tile**2 * tiles, -1]), writes[None])  # (1, H, W, K)
     g.Transpose(g.Add(x, bias), perm=[0, 3, 1, 2], outputs=conv.output[0])
-
-
-def _transforms(tile: int) -> list[np.ndarray]:
-    """The Kronecker squares of G, Bᵀ and Aᵀ."""
-
-    def evaluation(terms: int) -> np.ndarray:
-        """Evaluates a polynomial of so many terms at the points, and at infinity."""
-        finite = np.vander(_POINTS[: tile + 1], terms, increasing=True)
-        return np.vstack([finite, np.eye(terms)[-1]])
-
-    matrices = evaluation(3), np.linalg.inv(evaluation(tile + 2)).T, evaluation(tile).T
-    return [np.kron(matrix, matrix) for matrix in matrices]
 
 
 def _indices(tile: int, height: int, width: int) -> tuple[np.ndarray, np.ndarray]:
