@@ -9,21 +9,18 @@ pypdfium2 renders the pages for it. The PDF holds generated pages as JPEG scans.
 
 import argparse
 import json
-import os
 import subprocess
-import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+
+from measuring import COMMAND, PYTHON, Usage, measure
 
 from mmselfdoc.pages import find_files
 
 PARTS = ("one", "scans", "pdf", "accuracy")
 PDF_DPI, DISTINCT_PDF_PAGES = 150, 20
-COMMAND = (sys.executable, "-m", "mmselfdoc")
-PYTHON = (sys.executable, "-W", "ignore", "-c")
 
 STOCK = f"""
 import json, sys
@@ -76,25 +73,15 @@ class Bench:
         model = self.onnx if side == "command, ONNX" else self.model
         return [*COMMAND, "predict", model, *pages, "--out", out, "--threshold", threshold]
 
-    def run(self, side: str, pages: list[Path], threshold: float) -> tuple[Path, float, float, int]:
-        """The output folder, wall seconds, CPU seconds, and the largest process's peak in MB."""
+    def run(self, side: str, pages: list[Path], threshold: float) -> tuple[Path, Usage]:
         out = Path(tempfile.mkdtemp(dir=self.folder))
-        command = [str(word) for word in self.command(side, pages, out, threshold)]
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            sys.exit(f"{side} failed")
-        peak = usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
-        return out, seconds, usage.ru_utime + usage.ru_stime, peak
+        return out, measure(*self.command(side, pages, out, threshold))
 
     def compare(self, title: str, pages: list[Path], count: int, sides: list[str]) -> None:
         print(title)
         baseline = None
         for side in sides:
-            _, seconds, cpu, peak = self.run(side, pages, self.threshold)
+            _, (seconds, cpu, peak, _) = self.run(side, pages, self.threshold)
             baseline = seconds if side == "DetInferencer" else baseline
             ratio = f"{baseline / seconds:5.2f}×" if baseline else ""
             speed = f"{count / seconds:6.2f} pages/s {ratio:>6}"
@@ -111,7 +98,7 @@ class Bench:
         classes = LayoutDetector(self.onnx).classes
         truth = list(read_labels(labels).with_classes(classes))
         refs = [page.ref for page in truth]
-        out, *_ = self.run("DetInferencer", [ref.path for ref in refs], 0)
+        out, _ = self.run("DetInferencer", [ref.path for ref in refs], 0)
         stock = []
         for ref in refs:
             found = json.loads((out / "preds" / f"{ref.path.stem}.json").read_text())

@@ -1,10 +1,11 @@
 """Times a whole pre-training step beside the bare backbone, in turns, each in its own process.
 
-python benchmarks/pretrain_step.py [--batch 2] [--rounds 5] [--depth 50]
+python benchmarks/pretrain_step.py [--batch 2] [--rounds 5] [--steps 1] [--depth 50] [--compile]
 
-The step is the paper config's, through the training loop with all its hooks, on batches that are
-already loaded. The floor is torchvision's channels-last ResNet: two passes with a gradient and two
-without. Both use a GPU if there is one, and bfloat16 where the config does.
+The step is the paper config's, through the training loop with all its hooks. The floor is
+torchvision's channels-last ResNet: two passes with a gradient and two without. Both use a GPU if
+there is one, and bfloat16 where the config does. The loader reads PNGs like DocLayNet's, and what
+its workers made in advance is used up before a round is timed.
 """
 
 import argparse
@@ -24,7 +25,9 @@ import torch
 
 SIZE = 640, 512
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+ROWS = ("plain", "crowded", "loader")
 step: Callable[[], object]
+in_advance = 0  # The batches that the loader's workers keep ready.
 
 
 def prepare_floor(batch: int, depth: int, bfloat16: bool) -> str:
@@ -58,18 +61,22 @@ def page(seed: int, crowded: bool) -> np.ndarray:
     return np.tile(cell, (20, 15, 1))
 
 
-def prepare_ours(batch: int, depth: int, crowded: bool, folder: Path) -> tuple[str, bool]:
+def prepare_ours(args: argparse.Namespace, row: str, folder: Path) -> tuple[str, bool]:
     warnings.simplefilter("ignore")
     from mmselfdoc.apis.config import load_config
     from mmselfdoc.apis.resolve import resolve
     from mmselfdoc.engine.runner import PageRunner
 
-    global step
+    global step, in_advance
     folder.mkdir()
-    for seed in range(batch):
-        cv2.imwrite(str(folder / f"{seed}.png"), page(seed, crowded))
-    settings = {"train_dataloader.batch_size": batch, "train_dataloader.num_workers": 0}
-    settings |= {"model.backbone.depth": depth, "work_dir": str(folder / "run"), "quiet": True}
+    for seed in range(args.batch):
+        cv2.imwrite(str(folder / f"{seed}.png"), page(seed, row == "crowded"))
+    settings = {"train_dataloader.batch_size": args.batch, "model.backbone.depth": args.depth}
+    settings |= {"work_dir": str(folder / "run"), "quiet": True, "train_cfg.max_epochs": 10**6}
+    if args.compile:
+        settings["default_hooks.compile.type"] = "CompileHook"
+    if row != "loader":
+        settings["train_dataloader.num_workers"] = 0
     cfg = load_config("mmselfdoc::selfdocseg_r50_doclaynet.py", settings)
     pipeline = cfg.train_dataloader.dataset.pipeline
     cfg.train_dataloader.dataset = dict(type="PageDataset", pages=str(folder), pipeline=pipeline)
@@ -78,21 +85,25 @@ def prepare_ours(batch: int, depth: int, crowded: bool, folder: Path) -> tuple[s
     loop = runner.train_loop
     loop.stop_training = True  # So that `train` sets everything up and returns.
     runner.train()
-    data = next(iter(loop.dataloader))
+    batches = iter(loop.dataloader)
+    first, in_advance = next(batches), 2 * loop.dataloader.num_workers
 
     def step() -> None:
-        loop.train_on(data)
+        loop.train_on(next(batches) if row == "loader" else first)
 
-    objects = statistics.mean(sample.object_count for sample in data["data_samples"])
-    return f"whole step, {objects:.0f} objects a page", runner.optim_wrapper.bfloat16
+    objects = statistics.mean(sample.object_count for sample in first["data_samples"])
+    name = "with the loader" if row == "loader" else f"whole step, {objects:.0f} objects a page"
+    return name, runner.optim_wrapper.bfloat16
 
 
-def timed_step() -> float:
-    start = time.perf_counter()
-    step()
-    if DEVICE == "cuda":
-        torch.cuda.synchronize()
-    return time.perf_counter() - start
+def timed_step(steps: int) -> float:
+    for count in (in_advance, steps):
+        start = time.perf_counter()
+        for _ in range(count):
+            step()
+        if DEVICE == "cuda":
+            torch.cuda.synchronize()
+    return (time.perf_counter() - start) / steps
 
 
 def peak_gigabytes() -> float:
@@ -106,20 +117,23 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=2)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--depth", type=int, default=50)
+    parser.add_argument("--steps", type=int, default=1, help="in a round")
+    parser.add_argument("--compile", action="store_true", help="ours with CompileHook")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     args = parser.parse_args()
-    floor, *ours = processes = [ProcessPoolExecutor(1, get_context("spawn")) for _ in range(3)]
+    spawn = get_context("spawn")
+    floor, *ours = processes = [ProcessPoolExecutor(1, spawn) for _ in range(1 + len(args.rows))]
     with tempfile.TemporaryDirectory() as folder:
         prepared = [
-            process.submit(
-                prepare_ours, args.batch, args.depth, crowded, Path(folder, str(crowded))
-            )
-            for process, crowded in zip(ours, (False, True), strict=True)
+            process.submit(prepare_ours, args, row, Path(folder, row))
+            for process, row in zip(ours, args.rows, strict=True)
         ]
         names, bfloat16 = zip(*(job.result() for job in prepared), strict=True)
         names = floor.submit(prepare_floor, args.batch, args.depth, bfloat16[0]).result(), *names
         # The first round warms up.
         rounds = [
-            [p.submit(timed_step).result() for p in processes] for _ in range(args.rounds + 1)
+            [p.submit(timed_step, args.steps).result() for p in processes]
+            for _ in range(args.rounds + 1)
         ]
     seconds = np.median(rounds[1:], axis=0)
     memory = [process.submit(peak_gigabytes).result() for process in processes]

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from faster_coco_eval import COCO, COCOeval_faster
-from faster_coco_eval.core import mask as rle
 
 from mmselfdoc.core.region import PageLayout
 from mmselfdoc.evaluation.matching import Matches
@@ -24,57 +22,20 @@ def score_layouts(
 
     A class without a true box has no score, and is left out of the means.
     """
-    true_set, predicted_set = (_as_coco(s, classes, "segm" in kinds) for s in (truth, predictions))
-    per_class: dict[str, dict[str, Any]] = {name: {"boxes": 0} for name in classes}
-    for page in truth:
-        for region in page.regions:
-            per_class[region.label]["boxes"] += not region.crowd
+    matches = {kind: Matches.of(truth, predictions, classes, kind) for kind in {"bbox", *kinds}}
+    counts = matches["bbox"].true_boxes.sum(0).tolist()
+    per_class = {name: {"boxes": count} for name, count in zip(classes, counts, strict=True)}
     metrics: dict[str, Any] = {}
     for kind in kinds:
-        precision = _precision(true_set, predicted_set, kind)
+        averages = matches[kind].average_precisions(np.ones(len(truth)))
         for suffix, thresholds in _THRESHOLDS.items():
-            metrics[f"{kind}_mAP{suffix}"] = _mean(precision[thresholds])
-            for column, name in enumerate(classes):
-                per_class[name][f"{kind}_AP{suffix}"] = _mean(precision[thresholds, :, column])
-    metrics["best_threshold"] = Matches.of(truth, predictions, classes).best_threshold()
+            metrics[f"{kind}_mAP{suffix}"] = _mean(averages[:, thresholds])
+            for name, own in zip(classes, averages, strict=True):
+                per_class[name][f"{kind}_AP{suffix}"] = _mean(own[thresholds])
+    metrics["best_threshold"] = matches["bbox"].best_threshold()
     return {**metrics, "pages": len(truth), "per_class": per_class}
 
 
-def _precision(truth: COCO, predictions: COCO, kind: Any) -> np.ndarray:
-    """(IoU thresholds, recalls, classes), with −1 for a class that has no true box."""
-    evaluation = COCOeval_faster(truth, predictions, kind, print_function=lambda *_: None)
-    # Regions of all sizes, and COCO's 100 for each class and page.
-    evaluation.params.areaRng, evaluation.params.areaRngLbl = [[0, 1e10]], ["all"]
-    evaluation.params.maxDets = [100]
-    evaluation.evaluate()
-    evaluation.accumulate()
-    return evaluation.eval["precision"][..., 0, 0]
-
-
-def _mean(precision: np.ndarray) -> float | None:
-    known = precision[precision >= 0]
+def _mean(averages: np.ndarray) -> float | None:
+    known = averages[~np.isnan(averages)]
     return round(float(known.mean()), 4) if known.size else None
-
-
-def _as_coco(pages: Sequence[PageLayout], classes: Sequence[str], with_masks: bool) -> COCO:
-    class_ids = {name: number for number, name in enumerate(classes, 1)}
-    annotations: list[dict[str, Any]] = []
-    for page_id, page in enumerate(pages, 1):
-        for region in page.regions:
-            x1, y1, x2, y2 = region.box
-            annotation = {
-                "id": len(annotations) + 1,
-                "image_id": page_id,
-                "category_id": class_ids[region.label],
-                "bbox": [x1, y1, x2 - x1, y2 - y1],
-                "area": (x2 - x1) * (y2 - y1),
-                "iscrowd": int(region.crowd),
-                "score": region.score,
-            }
-            if with_masks:
-                parts = rle.frPyObjects(list(region.outline), page.height, page.width)
-                annotation["segmentation"] = rle.merge(parts)
-            annotations.append(annotation)
-    images = [{"id": i, "width": p.width, "height": p.height} for i, p in enumerate(pages, 1)]
-    categories = [{"id": number, "name": name} for name, number in class_ids.items()]
-    return COCO({"images": images, "annotations": annotations, "categories": categories})

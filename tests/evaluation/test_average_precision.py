@@ -32,6 +32,24 @@ def truth_and_guesses():
     return truth, guesses
 
 
+def crowded_pages():
+    """On a coarse grid, so that boxes compete, and overlaps and scores tie."""
+    rng = np.random.default_rng(1)
+
+    def page(count, is_true):
+        corners = 8 * rng.integers(0, 3, (count, 2))
+        boxes = np.hstack([corners, corners + 8 * rng.integers(4, 7, (count, 2))])
+        regions = [
+            triangle(CLASSES[rng.integers(2)], box, crowd=is_true and rng.random() < 0.1)
+            for box in boxes
+        ]
+        scored = [replace(region, score=rng.integers(1, 9) / 8) for region in regions]
+        return PageLayout(PageRef("page.png"), 300, 320, regions if is_true else scored)
+
+    truth = [page(150 if number == 3 else number % 7, True) for number in range(120)]
+    return truth, [page(260 if number == 3 else number % 11, False) for number in range(120)]
+
+
 def in_pycocotools(pages):
     coco = COCO()
     regions = [(i, region) for i, page in enumerate(pages) for region in page.regions]
@@ -57,8 +75,9 @@ def in_pycocotools(pages):
 
 
 @pytest.mark.parametrize("kind", ["bbox", "segm"])
-def test_the_figures_are_pycocotools_(kind):
-    truth, guesses = truth_and_guesses()
+@pytest.mark.parametrize("pages", [truth_and_guesses, crowded_pages])
+def test_the_figures_are_pycocotools_(kind, pages):
+    truth, guesses = pages()
     theirs = COCOeval(in_pycocotools(truth), in_pycocotools(guesses), kind)
     theirs.evaluate()
     theirs.accumulate()

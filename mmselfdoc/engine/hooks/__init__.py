@@ -1,6 +1,7 @@
 """Hooks of the training loop."""
 
 from mmselfdoc.engine.hooks.checkpoint import RunCheckpointHook
+from mmselfdoc.engine.hooks.compiling import CompileHook
 from mmselfdoc.engine.hooks.cpu_speed import CPUSpeedHook
 from mmselfdoc.engine.hooks.health import TrainingHealthHook
 from mmselfdoc.engine.hooks.input_statistics import InputStatisticsHook
@@ -13,6 +14,7 @@ from mmselfdoc.engine.hooks.resume import ResumeHook
 __all__ = [
     "BoxRefinementHook",
     "CPUSpeedHook",
+    "CompileHook",
     "InputStatisticsHook",
     "KNNMonitorHook",
     "MomentumUpdateHook",
