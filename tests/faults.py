@@ -3,6 +3,7 @@
 import os
 import signal
 
+import torch
 from mmengine.hooks import Hook
 
 from mmselfdoc.pages import loader
@@ -34,3 +35,12 @@ class PoisonHook(Hook):
 class CursedDecoderHook(Hook):
     def before_run(self, runner):
         loader._decode_resized = crash_on_cursed_pages
+
+
+@HOOKS.register_module(force=True)
+class RankWeightsHook(Hook):
+    """Each rank saves its own parameters."""
+
+    def after_train(self, runner):
+        parameters = {name: p.detach() for name, p in runner.model.named_parameters()}
+        torch.save({"state_dict": parameters}, f"{runner.work_dir}/rank_{runner.rank}.pth")

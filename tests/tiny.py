@@ -29,6 +29,7 @@ PRETRAIN = BACKBONE | {
     "model.predictor.out_channels": 16,
 }
 FINETUNE = BACKBONE | {
+    "generated": None,
     "model.backbone.norm_eval": False,
     "model.backbone.frozen_stages": -1,
     "model.neck.out_channels": 16,
@@ -92,12 +93,15 @@ def assert_same_weights(first, second):
     torch.testing.assert_close(weights(first), weights(second), rtol=0, atol=0)
 
 
-def start(*command, **environment):
-    """A process of its own, in a group of its own."""
+def free_port():
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    defaults = {"PYTHON": sys.executable, "PYTHONPATH": str(ROOT), "PORT": str(port)}
+        return str(free.getsockname()[1])
+
+
+def start(*command, **environment):
+    """A process of its own, in a group of its own."""
+    defaults = {"PYTHON": sys.executable, "PYTHONPATH": str(ROOT), "PORT": free_port()}
     return subprocess.Popen(
         [str(word) for word in command],
         env=os.environ | defaults | environment,

@@ -18,7 +18,7 @@ model = dict(
 )
 
 # There are more pages than the run has time for, so none needs to be remade or repeated.
-del _base_.train_dataloader.dataset.pipeline[1::3]  # RestackPage and VaryInk
-train_dataloader = dict(dataset=dict(balance=0))
+train_dataloader = _base_.plain.train_dataloader
+generated = None
 train_cfg = dict(max_iters=350)
 optim_wrapper = dict(optimizer=dict(lr=1.5e-3))

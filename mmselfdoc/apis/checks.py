@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
@@ -40,11 +40,13 @@ def check_dataset(dataset: BasePageDataset) -> None:
         raise UserError(f"There is nothing to learn: the pages of {dataset.sources[0]} are blank.")
 
 
-def check_encoders(dataset: BasePageDataset, *init_cfgs: Any) -> None:
+def check_encoders(datasets: Sequence[BasePageDataset], sources: Sequence[str | Path]) -> None:
     """SelfDoc's weights hold only for blocks that were made as its own were."""
-    for source in (init["checkpoint"] for init in init_cfgs if "checkpoint" in (init or ())):
-        if isinstance(dataset, BlockDataset):
-            wanted, found = ModelFile.read(source).selfdoc_blocks(), dataset.store.encoders
+    blocks = [dataset for dataset in datasets if isinstance(dataset, BlockDataset)]
+    for source in sources if blocks else ():
+        wanted = ModelFile.read(source).selfdoc_blocks()
+        for dataset in blocks:
+            found = dataset.store.encoders
             refuse_other_encoders(wanted, source, found, f"the blocks of {dataset.sources[0]}")
 
 

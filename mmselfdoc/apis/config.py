@@ -63,9 +63,19 @@ def start_from(cfg: Config, init: str | Path) -> None:
     cfg.model.backbone.init_cfg = None if is_detector else pretrained
 
 
-def preset_config(task: str, out: str | Path, run: RunOptions, data: Mapping[str, Any]) -> Config:
+def starting_weights(model: Any) -> list[str]:
+    """The files that the model and its backbone are initialised from."""
+    inits = (part.get("init_cfg") for part in (model, model.backbone))
+    return [init["checkpoint"] for init in inits if "checkpoint" in (init or ())]
+
+
+def preset_config(
+    task: str, out: str | Path, run: RunOptions, data: Mapping[str, Any], plain: bool = False
+) -> Config:
     """The config of `task` in the chosen preset, with `data` and the run's options merged in."""
     cfg = load_config(CONFIG_FOLDER / "presets" / f"{run.chosen_preset}_{task}.py", data)
+    without_recipe = cfg.pop("plain", {})
+    merge_options(cfg, without_recipe if plain else {})
     cfg.merge_from_dict(
         {"work_dir": str(out), "resume": run.resume, "randomness.seed": run.seed, "quiet": True}
     )

@@ -8,10 +8,6 @@ from mmengine import Config
 from mmselfdoc.apis.config import RunOptions, preset_config
 from mmselfdoc.apis.train import TrainResult, train
 
-# What a preset adds to an ordinary detector and its ordinary training.
-_RECIPE_OFF = {"default_hooks.box_refinement": None, "train_dataloader.dataset.balance": 0}
-_RECIPE_STEPS = ("RestackPage", "VaryInk")
-
 
 def finetune(
     labels: str | Path,
@@ -47,8 +43,4 @@ def finetune_config(
             "split": None if val else side,
         }
     data["train_dataloader.dataset"]["held_out"] = str(val) if val else None
-    cfg = preset_config("finetune", out, run, data | _RECIPE_OFF if plain else data)
-    if plain:
-        dataset = cfg.train_dataloader.dataset
-        dataset.pipeline = [step for step in dataset.pipeline if step.type not in _RECIPE_STEPS]
-    return cfg
+    return preset_config("finetune", out, run, data, plain)

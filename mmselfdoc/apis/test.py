@@ -30,7 +30,7 @@ def score_config(cfg: Config, model: str | Path, *, launcher: str | None = None)
         with refusal_shared():
             for dataset in datasets["test_dataloader"] if is_main_process() else ():
                 check_dataset(dataset)
-                check_encoders(dataset, {"checkpoint": model})
+                check_encoders([dataset], [model])
         skipped = [str(e) for dataset in datasets["test_dataloader"] for e in dataset.skipped()]
         for error in skipped:
             log.warning(f"Not scored: {error}")

@@ -1,9 +1,9 @@
 """The one training path: every command and `tools/train.py` end here."""
 
 import json
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from mmengine import Config
 from mmengine.dist import is_main_process
 
 from mmselfdoc.apis.checks import check_dataset, check_encoders
+from mmselfdoc.apis.config import starting_weights
+from mmselfdoc.apis.generated_stage import split_off_generated
 from mmselfdoc.apis.ranks import process_group, refusal_shared
 from mmselfdoc.apis.resolve import resolve
 from mmselfdoc.checkpoints.model_file import store_threshold
@@ -50,23 +52,27 @@ def train(
     launcher: str | None = None,
     overwrite: bool = False,
     labels_checked: bool = False,
+    on_start: Callable[[], None] = lambda: None,
 ) -> TrainResult:
-    """Resolve the config, check its data, and train into `cfg.work_dir`."""
+    """Resolve the config, check its data, and train into `cfg.work_dir`.
+
+    The first rank calls `on_start` once nothing can refuse the run any more.
+    """
     folder, clock = Path(cfg.work_dir), Stopwatch()
     result_name = (cfg.get("default_hooks", {}).get("checkpoint") or {}).get("result")
     results = [*filter(None, [result_name]), CHECKPOINTS, "epoch_*.pth", METRICS_NAME]
     with process_group(cfg, launcher), ExitStack() as held:
+        resuming = bool(cfg.get("resume"))
         if result_name:
             _choose_start(cfg)
+        first_stage = split_off_generated(cfg, resuming)
         datasets = resolve(cfg)
         with refusal_shared():
             if is_main_process():
                 for dataset in chain(*datasets.values()):
                     if not (labels_checked and isinstance(dataset, LayoutDataset)):
                         check_dataset(dataset)
-                    check_encoders(
-                        dataset, cfg.model.backbone.get("init_cfg"), cfg.model.get("init_cfg")
-                    )
+                check_encoders(list(chain(*datasets.values())), starting_weights(cfg.model))
                 held.enter_context(lock_output(folder))
                 if not (overwrite or cfg.get("resume")):
                     advice = "--resume or " * bool(saved_checkpoints(folder)) + "--overwrite"
@@ -74,11 +80,19 @@ def train(
         unscored = [e for dataset in datasets["val_dataloader"] for e in dataset.skipped()]
         del datasets
 
+        def clear_folder() -> None:
+            """Only once the weights have loaded: --init may name one of these files."""
+            remove_results(folder, [*results, POINTER, VERDICTS])
+            on_start()
+
+        if first_stage:
+            log.info("First on generated pages")
+            train(first_stage, launcher=cfg.launcher, overwrite=overwrite, on_start=clear_folder)
+            log.info("Now on the labelled pages")
         runner = PageRunner.from_cfg(cfg)
         runner.clock = clock
         if not cfg.get("resume"):
-            # Only once the weights have loaded: --init may name one of these files.
-            runner.on_start = partial(remove_results, folder, [*results, POINTER, VERDICTS])
+            runner.on_start = clear_folder
         held.enter_context(runner.copying_messages())
         for hook in runner.hooks:
             if isinstance(hook, RunCheckpointHook):

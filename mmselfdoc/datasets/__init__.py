@@ -11,6 +11,7 @@ from mmselfdoc.datasets.block_datasets import (
     PageClassDataset,
     RVLCDIPDataset,
 )
+from mmselfdoc.datasets.generated import GeneratedDataset
 from mmselfdoc.datasets.joined import JoinedDataset
 from mmselfdoc.datasets.layout_dataset import LayoutDataset
 from mmselfdoc.datasets.page_class_images import PageClassImageDataset
@@ -31,6 +32,7 @@ __all__ = [
     "DocVQADataset",
     "EntityDataset",
     "FUNSDDataset",
+    "GeneratedDataset",
     "HJDataset",
     "JoinedDataset",
     "LayoutDataset",

@@ -13,8 +13,10 @@ from mmselfdoc.synthetic.composer import Composer
 from mmselfdoc.synthetic.ink import Ink, ink_bounds
 from mmselfdoc.synthetic.scan_noise import scan
 from mmselfdoc.synthetic.style import random_style
+from mmselfdoc.synthetic.varied import VariedComposer, varied_style
 
 CLASSES = ("title", "text", "list", "table", "figure", "caption", "header")
+VARIED_CLASSES = (*CLASSES, "page number", "footnote", "footer")
 DEFAULT_SIZE = (1024, 800)
 MIN_SIZE = (256, 200)
 
@@ -32,8 +34,12 @@ def generate_page(
     size: tuple[int, int] = DEFAULT_SIZE,
     columns: int | None = None,
     noise: bool = True,
+    varied: bool = False,
 ) -> GeneratedPage:
-    """A page of `size` (height, width). With and without `noise`, a seed gives the same layout."""
+    """A page of `size` (height, width). With and without `noise`, a seed gives the same layout.
+
+    A `varied` page has `VARIED_CLASSES`, and is far less regular.
+    """
     height, width = size
     if height < MIN_SIZE[0] or width < MIN_SIZE[1]:
         raise ValueError(f"size (height, width) must be at least {MIN_SIZE}, not {size}")
@@ -45,7 +51,12 @@ def generate_page(
     # Glyphs a few pixels tall do not render, so a small page is drawn larger and then shrunk.
     scale = min(height / DEFAULT_SIZE[0], width / DEFAULT_SIZE[1])
     zoom = ceil(0.75 / scale)
-    composer = Composer(rng, random_style(rng, scale * zoom, columns), height * zoom, width * zoom)
+    style, sheet = random_style(rng, scale * zoom, columns), (height * zoom, width * zoom)
+    composer = (
+        VariedComposer(rng, varied_style(rng, style), *sheet)
+        if varied
+        else Composer(rng, style, *sheet)
+    )
     composer.compose(columns)
     shrunk = cv2.resize(composer.ink, (width, height), interpolation=cv2.INTER_AREA)
     ink = np.asarray(shrunk, np.uint8)

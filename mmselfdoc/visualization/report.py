@@ -23,6 +23,7 @@ _PLOTS = {
     ],
     "Spread of the embeddings (0 is collapse)": [("pretrain", "spread", "spread", _OURS)],
     "Detector loss": [
+        ("teacher/generated", "loss", "generated pages", "#2da44e"),
         ("teacher", "loss", "fine-tuning", _OURS),
         ("finetune", "loss", "self-training", "#d1730f"),
         ("control", "loss", "control", _CONTROL),

@@ -46,6 +46,23 @@ def test_two_ranks_with_blank_and_crashing_pages_then_one_rank(own_doclaynet, tm
     assert "cursed.png" in skipped.source and "crashed the decoder" in skipped.cause
 
 
+def test_two_nodes_end_with_equal_weights_on_every_rank(doclaynet, tmp_path):
+    cfg = tiny.finetune_config(doclaynet, tmp_path, custom_hooks=[dict(type="RankWeightsHook")])
+    cfg.train_cfg.max_iters = 6
+    cfg.custom_imports.imports.append("tests.faults")
+    cfg.dump(job := tmp_path / "job.py")
+    shared = dict(NNODES="2", PORT=tiny.free_port(), CUDA_VISIBLE_DEVICES="")
+    nodes = [tiny.start(TOOLS / "dist_train.sh", job, 1, NODE_RANK=n, **shared) for n in "01"]
+    try:
+        first, _ = map(tiny.finish, nodes)
+    finally:
+        nodes[1].terminate()
+    assert "Global batch 4, base batch 2" in first and "12 pages in 3 steps" in first
+    tiny.assert_same_weights(tmp_path / "rank_0.pth", tmp_path / "rank_1.pth")
+    # This bias starts at 0, so it shows that training moved the weights.
+    assert tiny.weights(tmp_path / "rank_1.pth")["module.rpn_head.rpn_cls.bias"].any()
+
+
 def test_dist_test_gives_the_single_process_score(detector, tmp_path):
     config, scores = detector.with_name("config.py"), tmp_path / "scores.json"
     arguments = ["--work-dir", tmp_path, "--out", scores]
@@ -57,7 +74,8 @@ def test_dist_test_gives_the_single_process_score(detector, tmp_path):
 
 def test_finetune_on_two_processes(doclaynet, tmp_path):
     command = ["finetune", doclaynet / "COCO" / "train.json", "--out", tmp_path, "--gpus", 2]
-    size = ["--preset", "cpu", "--iters", 4, *tiny.options(tiny.FINETUNE)]
+    settings = {key: value for key, value in tiny.FINETUNE.items() if key != "generated"}
+    size = ["--preset", "cpu", "--iters", 4, *tiny.options(settings)]
     job = tiny.start(sys.executable, "-m", "mmselfdoc", *command, *size, CUDA_VISIBLE_DEVICES="")
     output = tiny.finish(job)
     assert "Global batch 4, base batch 2: learning rate 0.0005657" in output

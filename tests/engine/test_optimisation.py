@@ -5,7 +5,9 @@ import pytest
 import torch
 from torch import nn
 
+from mmselfdoc.apis.train import train
 from mmselfdoc.engine import AutocastOptimWrapper, ForeachLARS, ShapedLR
+from tests import tiny
 
 # isort: split
 from mmengine.optim import build_optim_wrapper
@@ -76,3 +78,14 @@ def test_mixed_precision_works_on_a_cpu(on, dtype, monkeypatch):
     wrapper = AutocastOptimWrapper(on, optimizer=torch.optim.SGD(layer.parameters()))
     with wrapper.optim_context(layer):
         assert layer(torch.ones(2)).dtype == dtype
+
+
+def test_compiling_takes_both_backbones_once_and_keeps_the_weights_names(doclaynet, tmp_path):
+    from torch._dynamo.utils import counters
+
+    plain = train(tiny.pretrain_config(doclaynet, tmp_path / "plain")).model
+    hook = {"default_hooks.compile": dict(type="CompileHook", backend="eager")}
+    counters.clear()
+    compiled = train(tiny.pretrain_config(doclaynet, tmp_path / "compiled", **hook)).model
+    assert counters["stats"]["unique_graphs"] == 2
+    torch.testing.assert_close(tiny.weights(compiled), tiny.weights(plain), atol=1e-4, rtol=1e-3)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from mmselfdoc.synthetic import CLASSES, generate_page
+from mmselfdoc.synthetic.generator import VARIED_CLASSES
 
 SMALL = (320, 256)
 
@@ -70,3 +71,17 @@ def test_a_few_pages_hold_every_class_in_reading_order():
 def test_impossible_requests_are_refused(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         generate_page(0, **arguments)
+
+
+def test_varied_pages_hold_every_class_and_all_their_ink_has_a_box():
+    found = set()
+    for seed in range(30):
+        page = generate_page(seed, (768, 608), noise=False, varied=True)
+        inked = page.image.min(axis=2) < 255
+        for region in page.regions:
+            x1, y1, x2, y2 = region.box
+            assert page.image[y1:y2, x1:x2].min() < 255
+            inked[y1:y2, x1:x2] = False
+            found.add(region.label)
+        assert not inked.any()
+    assert found == set(VARIED_CLASSES)

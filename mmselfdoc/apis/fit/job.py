@@ -26,7 +26,7 @@ from mmselfdoc.core.log import log
 from mmselfdoc.core.output_folder import lock_output, refuse_results, remove_results
 from mmselfdoc.core.page import PageRef
 from mmselfdoc.core.stopwatch import Stopwatch
-from mmselfdoc.engine.hooks.checkpoint import saved_checkpoints
+from mmselfdoc.engine.hooks.checkpoint import CHECKPOINTS
 from mmselfdoc.formats.held_out import clear_of_validation
 from mmselfdoc.formats.page_sources import Named, index_pages
 
@@ -35,12 +35,12 @@ _PAGE_LIST, _PSEUDO_LABELS = "unlabelled_pages.json", "pseudo_labels.json"
 _DEFAULT_MINUTES = {"cpu": 60.0}
 _SHARES = {
     "pages": 3,
-    "pretrain": 7,
-    "teacher": 24,
-    "pseudo_labels": 4,
-    "finetune": 26,
-    "control": 28,
-    "all_labels": 7,
+    "pretrain": 4,
+    "teacher": 38,
+    "pseudo_labels": 3,
+    "finetune": 21,
+    "control": 24,
+    "all_labels": 6,
     "report": 1,
 }
 _RESULTS = (DETECTOR_NAME, REPORT_NAME, METRICS_NAME, LEDGER_NAME, _PAGE_LIST, _PSEUDO_LABELS)
@@ -233,6 +233,6 @@ class _Job:
 
 def _train(cfg: Config) -> dict[str, Any]:
     # A stage's folder is empty, unless the job is being resumed.
-    cfg.resume = bool(saved_checkpoints(Path(cfg.work_dir)))
+    cfg.resume = any(Path(cfg.work_dir).rglob(CHECKPOINTS))
     result = train(cfg, labels_checked=True)
     return {"steps": result.steps, "skipped": [error.args for error in result.skipped]}

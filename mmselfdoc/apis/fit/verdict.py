@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mmselfdoc.apis.generated_stage import FOLDER as GENERATED
 from mmselfdoc.apis.train import METRICS_NAME
 from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.page import Image
@@ -58,7 +59,7 @@ def write_report(
         scores={side: _metrics(folder, side) for side in _FOLDERS},
         stages=stages,
         teacher=json.loads((folder / "teacher" / METRICS_NAME).read_bytes()),
-        curves={stage: _logged(folder / stage) for stage in stages if (folder / stage).is_dir()},
+        curves={stage: _logged(folder / stage) for stage in (*stages, f"teacher/{GENERATED}")},
         masks=_mask_samples(corpus),
         worst=_worst_pages(folder / _FOLDERS[comparison["kept"]], val, metrics["best_threshold"]),
     )
