@@ -120,12 +120,12 @@ def main() -> None:
     parser.add_argument("--batch", type=int, default=2)
     parser.add_argument("--random-weights", action="store_true", help="download nothing")
     parser.add_argument("--side", choices=["ours", "stock"], help=argparse.SUPPRESS)
-    parser.add_argument("--out", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--out", type=Path, help="a new folder, to keep the two runs in")
     args = parser.parse_args()
     if args.side:
         return train_one_side(args)
     with tempfile.TemporaryDirectory() as name:
-        folder, labels = Path(name), args.labels
+        folder, labels = args.out or Path(name), args.labels
         if labels is None:
             from mmselfdoc.synthetic import write_labelled_set
 

@@ -20,6 +20,7 @@ from measuring import COMMAND, PYTHON, Usage, measure
 from mmselfdoc.pages import find_files
 
 PARTS = ("one", "scans", "pdf", "accuracy")
+SIDES = ["DetInferencer", "command", "Python", "command, ONNX"]
 PDF_DPI, DISTINCT_PDF_PAGES = 150, 20
 
 STOCK = f"""
@@ -148,24 +149,24 @@ def main() -> None:
     parser.add_argument("scans", help="a folder of PNG or JPEG pages")
     parser.add_argument("--labels", type=Path, help="labelled pictures, for the part `accuracy`")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--sides", nargs="+", choices=SIDES, default=SIDES, help="for scans")
     parser.add_argument("--scan-pages", type=int, default=100)
     parser.add_argument("--pdf-pages", type=int, default=1000, help="the baseline gets a tenth")
     args = parser.parse_args()
     scans = find_files(args.scans)[: args.scan_pages]
-    every_side = ["DetInferencer", "command", "Python", "command, ONNX"]
     with tempfile.TemporaryDirectory() as name:
         bench = Bench(args.model, folder := Path(name))
         print(f"Threshold {bench.threshold:.2f}")
         if "one" in args.parts:
-            bench.compare("One scan", scans[:1], 1, every_side)
+            bench.compare("One scan", scans[:1], 1, args.sides)
         if "scans" in args.parts:
-            bench.compare(f"{len(scans)} scans", scans, len(scans), every_side)
+            bench.compare(f"{len(scans)} scans", scans, len(scans), args.sides)
         if "pdf" in args.parts:
             counts = [max(1, args.pdf_pages // 10), args.pdf_pages]
             with ProcessPoolExecutor(1) as pool:
                 short, long = pool.submit(write_pdfs, folder, counts).result()
-            bench.compare(f"A PDF of {counts[0]} pages", [short], counts[0], every_side[:3])
-            bench.compare(f"A PDF of {counts[1]} pages", [long], counts[1], every_side[1:3])
+            bench.compare(f"A PDF of {counts[0]} pages", [short], counts[0], SIDES[:3])
+            bench.compare(f"A PDF of {counts[1]} pages", [long], counts[1], SIDES[1:3])
         if "accuracy" in args.parts and args.labels:
             bench.accuracy(args.labels)
 

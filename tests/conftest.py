@@ -1,5 +1,6 @@
 import os
 import shutil
+import string
 
 # Test processes share the cores, and tiny models gain nothing from threads.
 os.environ["OMP_NUM_THREADS"] = "1"
@@ -53,3 +54,39 @@ def detector(doclaynet, pretrained, tmp_path_factory):
     labels, val = doclaynet / "COCO" / "train.json", doclaynet / "COCO" / "val.json"
     assert finetune(labels, out, "--val", val, "--init", pretrained, iters=60) == 0
     return out / "detector.pth"
+
+
+@pytest.fixture(scope="session")
+def offline_resnet():
+    import torch
+    from torchvision.models import resnet18
+
+    from mmselfdoc.blocks import imagenet_features
+
+    torch.manual_seed(0)
+    weights = resnet18().state_dict()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(imagenet_features, "read_checkpoint", lambda source: weights)
+        patch.setattr(imagenet_features, "_SIZE", (64, 64))
+        yield
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder, marks = tmp_path_factory.mktemp("encoder"), string.ascii_lowercase + string.digits
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *marks, *(f"##{m}" for m in marks)]
+    BertTokenizer(vocab={word: i for i, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    BertModel(
+        BertConfig(
+            vocab_size=len(words),
+            hidden_size=16,
+            num_hidden_layers=1,
+            num_attention_heads=2,
+            intermediate_size=16,
+        )
+    ).save_pretrained(folder)
+    return str(folder)

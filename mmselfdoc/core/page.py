@@ -22,6 +22,10 @@ class PageRef:
     def __str__(self) -> str:
         return f"{self.path}, page {self.index + 1}" if self.index else str(self.path)
 
+    def resolved(self) -> "PageRef":
+        """Equal for all the paths that lead to one file."""
+        return PageRef(self.path.resolve(), self.index)
+
 
 @dataclass(frozen=True, slots=True)
 class Word:

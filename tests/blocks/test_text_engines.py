@@ -39,7 +39,7 @@ def default():
 
 @pytest.fixture(params=[None, pytest.param("tesseract", marks=needs_tesseract)])
 def reader(request, default):
-    return TextReader(request.param, threads=2) if request.param else default
+    return TextReader(request.param) if request.param else default
 
 
 def test_each_box_gets_its_own_text(reader, scan):
@@ -100,7 +100,7 @@ def test_what_is_missing_is_named_at_once(monkeypatch, tmp_path):
         TextReader("easyocr")
     with pytest.raises(UserError, match=r"lacks the language 'ru'.*apt install"):
         TextReader(language="ru")
-    assert TextReader(language="de").settings == {"engine": "rapidocr", "language": "de"}
+    TextReader(language="de")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UserError, match="apt install tesseract-ocr"):
         TextReader("tesseract")

@@ -29,9 +29,9 @@ def write_pseudo_labels(
     seed: int,
 ) -> dict[str, Any]:
     """Pages are taken in a seeded order while there is time. No file is written for none."""
-    own = {(ref.path.resolve(), ref.index) for ref in map(labelled.ref, range(len(labelled)))}
+    own = {labelled.ref(page).resolved() for page in range(len(labelled))}
     drawn = random.Random(seed).sample(pages, min(len(pages), _MOST_PAGES))
-    refs = [ref for ref in drawn if (ref.path.resolve(), ref.index) not in own]
+    refs = [ref for ref in drawn if ref.resolved() not in own]
     habits, detector = (
         LayoutHabits(islice(labelled, _MOST_PAGES)),
         LayoutDetector(model, LOWEST_SCORE),

@@ -31,8 +31,8 @@ def make_blocks(
     found = read_task_pages(pages, images) if pages else TaskPages([])
     if labels:
         labelled = read_entities(labels, images).pages
-        taken = {(page.ref.path.resolve(), page.ref.index) for page in labelled}
-        others = [p for p in found.pages if (p.ref.path.resolve(), p.ref.index) not in taken]
+        taken = {page.ref.resolved() for page in labelled}
+        others = [p for p in found.pages if p.ref.resolved() not in taken]
         found = replace(found, pages=others + labelled)
     with lock_output(out) as folder:
         if not (resume or overwrite):

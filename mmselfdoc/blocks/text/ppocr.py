@@ -15,9 +15,9 @@ _DETECTOR_STRIDE = 32
 class PPOCR:
     """Threads may share it."""
 
-    def __init__(self, threads: int) -> None:
-        self._detector = _session("PP-OCRv6_det_small.onnx", threads)
-        self._recogniser = _session("PP-OCRv6_rec_small.onnx", threads)
+    def __init__(self) -> None:
+        self._detector = _session("PP-OCRv6_det_small.onnx")
+        self._recogniser = _session("PP-OCRv6_rec_small.onnx")
         characters = self._recogniser.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *characters.splitlines(), " "]  # The first is CTC's blank.
 
@@ -35,13 +35,13 @@ class PPOCR:
         return float(scores[steps, best[steps]].mean()) if text else 0.0, text
 
 
-def _session(name: str, threads: int) -> onnxruntime.InferenceSession:
+def _session(name: str) -> onnxruntime.InferenceSession:
     model = onnx.load_from_string((files("rapidocr") / "models" / name).read_bytes())
     # The recogniser is declared for 48 rows, but pools fewer to the same single row.
     model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
     del model.graph.value_info[:]
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # It plans for each shape, and each line has its own.
     return onnxruntime.InferenceSession(

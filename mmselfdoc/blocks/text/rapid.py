@@ -35,18 +35,16 @@ LEAST_CONFIDENCE = 0.5
 
 
 class RapidOCR:
-    def __init__(self, language: str | None, threads: int) -> None:
+    def __init__(self, language: str | None) -> None:
         if not find_spec("rapidocr"):
             raise UserError("RapidOCR is not installed. Install mmselfdoc with its `text` extra.")
         from rapidocr.utils.model_resolver import COMMON_LANG_ALIASES, PP_OCRV6_LANGS
 
-        self.language = language or "en"
-        if self.language not in (known := {*PP_OCRV6_LANGS, *COMMON_LANG_ALIASES}):
+        if (language or "en") not in (known := {*PP_OCRV6_LANGS, *COMMON_LANG_ALIASES}):
             raise UserError(
                 f"RapidOCR lacks the language {language!r}; it has {', '.join(sorted(known))}. "
                 "For another, `apt install tesseract-ocr-LANGUAGE` and use the engine tesseract."
             )
-        self._threads = threads
         self._lock = threading.Lock()
         self._loaded: PPOCR | None = None
 
@@ -55,7 +53,7 @@ class RapidOCR:
         from mmselfdoc.blocks.text.ppocr import PPOCR  # Digital PDFs need not wait for ONNX.
 
         with self._lock:
-            self._loaded = self._loaded or PPOCR(self._threads)
+            self._loaded = self._loaded or PPOCR()
             return self._loaded
 
     def read(self, page: Page, boxes: Sequence[Box]) -> list[str]:

@@ -18,17 +18,16 @@ ENGINES: dict[str, type[RapidOCR] | type[Tesseract]] = {
 class TextReader:
     """Checks the engine and the language at once, and loads models when a page needs them.
 
-    Threads may share a reader. `threads` is how many cores one call of `read` may use.
+    Threads may share a reader. One call of `read` uses one core.
     """
 
     def __init__(
-        self, engine: str | None = None, language: str | None = None, threads: int = 1
+        self, engine: str | None = None, language: str | None = None
     ) -> None:
         engine = engine or next(iter(ENGINES))
         if engine not in ENGINES:
             raise UserError(f"There is no OCR engine {engine!r}. Use {' or '.join(ENGINES)}.")
-        self._engine = ENGINES[engine](language, max(1, threads))
-        self.settings = {"engine": engine, "language": self._engine.language}
+        self._engine = ENGINES[engine](language)
 
     def read(self, page: Page, boxes: Sequence[Box]) -> list[str]:
         """One text a box, with a newline between its lines."""

@@ -25,9 +25,8 @@ _OPTIONS = ("--psm", "6", "-c", "tessedit_create_tsv=1")  # Mode 6: the picture 
 
 
 class Tesseract:
-    def __init__(self, language: str | None, threads: int) -> None:
+    def __init__(self, language: str | None) -> None:
         self.language = language or "eng"
-        self._threads = threads
         if not shutil.which("tesseract"):
             raise UserError(
                 "Tesseract is not installed. Run `apt install tesseract-ocr` or "
@@ -43,15 +42,9 @@ class Tesseract:
                 )
 
     def read(self, page: Page, boxes: Sequence[Box]) -> list[str]:
-        grey, step = to_grey(page.image), math.ceil(len(boxes) / self._threads)
-
-        def read_share(start: int) -> list[str]:
-            return self._read_crops([paper_crop(grey, box) for box in boxes[start : start + step]])
-
+        grey = to_grey(page.image)
         try:
-            # Processes and not Tesseract's own threads, which slow it down on small pictures.
-            with ThreadPoolExecutor(self._threads) as pool:
-                return list(chain.from_iterable(pool.map(read_share, range(0, len(boxes), step))))
+            return self._read_crops([paper_crop(grey, box) for box in boxes])
         except subprocess.TimeoutExpired:
             raise PageError(str(page.ref), f"Tesseract took over {_SECONDS_A_PAGE} s") from None
         except subprocess.CalledProcessError as error:
