@@ -60,7 +60,9 @@ def stock_runner(ours: Any, args: argparse.Namespace) -> Any:
         dict(type="PackDetInputs"),
     ]
     dataset = dict(type="CocoDataset", data_root=str(args.out), ann_file="coco.json")
-    dataset.update(metainfo=dict(classes=labels.classes), pipeline=pipeline)
+    dataset.update(
+        data_prefix=dict(img=""), metainfo=dict(classes=labels.classes), pipeline=pipeline
+    )
     wrapper = "AmpOptimWrapper" if torch.cuda.is_available() else "OptimWrapper"
     cfg = dict(
         default_scope="mmdet",

@@ -95,12 +95,11 @@ def shrunk(words, encoder):
     return added
 
 
-def label_the_chosen_pages():
-    """As a user would in Label Studio."""
+def label(folder, file):
+    """As a user would in a labelling tool."""
     regions = [Region("text", (20, 20, 200, 100))]
-    files = sorted(Path("round1/to_label").iterdir())[:5]
-    layouts = [PageLayout(PageRef(file), 256, 320, regions) for file in files]
-    write_coco(layouts, ["text"], Path("export.json"))
+    layouts = [PageLayout(PageRef(page), 256, 320, regions) for page in sorted(folder.iterdir())]
+    write_coco(layouts[:5], ["text"], Path(file))
 
 
 def test_the_commands_run(user_folder, encoder, offline_resnet, monkeypatch, capsys):
@@ -116,8 +115,9 @@ def test_the_commands_run(user_folder, encoder, offline_resnet, monkeypatch, cap
         assert all(Path(word).is_file() for word in words if word.startswith("configs/"))
         if NOT_RUN.search(command):
             continue
-        if "export.json" in words:
-            label_the_chosen_pages()
+        if folder := next((word for word in words if word.endswith("/to_label")), None):
+            for file in {"labels.json", "export.json"} & set(words):
+                label(Path(folder), file)
         if "--resume" in words:
             shutil.rmtree(words[words.index("--out") + 1], ignore_errors=True)
         added = [w for w in shrunk(words, encoder) if w != "--overwrite" or "--resume" not in words]

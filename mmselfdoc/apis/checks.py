@@ -47,7 +47,7 @@ def check_encoders(datasets: Sequence[BasePageDataset], sources: Sequence[str | 
         wanted = ModelFile.read(source).selfdoc_blocks()
         for dataset in blocks:
             found = dataset.store.encoders
-            refuse_other_encoders(wanted, source, found, f"the blocks of {dataset.sources[0]}")
+            refuse_other_encoders(wanted, str(source), found, f"the blocks of {dataset.sources[0]}")
 
 
 def _check_labels(dataset: LayoutDataset) -> None:

@@ -1,6 +1,7 @@
 """Choose the pages most worth labelling, and write them out for a labelling tool."""
 
 import argparse
+import shlex
 
 from mmselfdoc.cli import arguments
 from mmselfdoc.selection import MAX_PAGES
@@ -60,4 +61,6 @@ def run(args: argparse.Namespace) -> int:
     print(f"Pages: {folder.pages}\nContact sheet: {folder.sheet}\nSources: {folder.manifest}")
     if folder.tasks.exists():
         print(f"Pre-annotations for Label Studio: {folder.tasks}")
+    images = shlex.quote(str(folder.pages))
+    print(f"Label the pages, then: mmselfdoc fit PAGES --labels LABELS --images {images} --out DIR")
     return report_skipped(result.skipped)

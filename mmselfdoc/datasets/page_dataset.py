@@ -12,6 +12,7 @@ from mmselfdoc.core.errors import PageError, UserError
 from mmselfdoc.core.page import PageRef
 from mmselfdoc.datasets.base import BasePageDataset
 from mmselfdoc.formats.page_sources import index_pages
+from mmselfdoc.formats.problem import plural
 from mmselfdoc.pages import Corpus
 from mmselfdoc.registry import DATASETS
 
@@ -64,7 +65,8 @@ class PageDataset(BasePageDataset):
         return self.corpus.fingerprint
 
     def describe(self) -> str:
-        return f"{len(self):,} unlabelled pages in {self.corpus.document_count:,} documents"
+        documents = plural(self.corpus.document_count, "document")
+        return f"{plural(len(self), 'unlabelled page')} in {documents}"
 
     def affordable_pages(self, budget: int, seed: int) -> NDArray[np.int64]:
         return self.corpus.sample_indices(budget, seed)

@@ -26,9 +26,16 @@ def varied_style(rng: Random, style: Style) -> Style:
         return Typeface("DejaVuSansMono" if typed else face.name, round(face.size * zoom))
 
     em = round(style.em * zoom)
-    faces = {name: scaled(getattr(style, name)) for name in ("body", "bold", "small", "italic")}
-    leading = round(em * (1.1 + rng.random() ** 3))
-    return replace(style, **faces, em=em, leading=leading, gap=round(em * rng.uniform(0.6, 2.2)))
+    return replace(
+        style,
+        body=scaled(style.body),
+        bold=scaled(style.bold),
+        small=scaled(style.small),
+        italic=scaled(style.italic),
+        em=em,
+        leading=round(em * (1.1 + rng.random() ** 3)),
+        gap=round(em * rng.uniform(0.6, 2.2)),
+    )
 
 
 class VariedComposer(Composer):

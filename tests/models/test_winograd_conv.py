@@ -7,12 +7,14 @@ from torch import nn
 from mmselfdoc.models.winograd_conv import WinogradConv2d, use_winograd
 
 
-@pytest.mark.parametrize("layout", [torch.channels_last, torch.contiguous_format])
+@pytest.mark.parametrize(
+    ("layout", "keep"), [(torch.channels_last, True), (torch.contiguous_format, False)]
+)
 @pytest.mark.parametrize("size", [(16, 20), (17, 22), (8, 10), (9, 11), (1, 300), (3, 3)])
-def test_values_and_gradients_equal_the_direct_convolution_s(size, layout):
+def test_values_and_gradients_equal_the_direct_convolution_s(size, layout, keep):
     torch.manual_seed(0)
     direct = nn.Sequential(nn.Conv2d(64, 72, 3, padding=1), nn.ReLU(inplace=True)).double()
-    use_winograd(fast := deepcopy(direct))
+    use_winograd(fast := deepcopy(direct), keep)
     x = torch.randn(2, 64, *size).double().contiguous(memory_format=layout).requires_grad_()
     direction = torch.randn(2, 72, *size).double().contiguous(memory_format=layout)
     results = [

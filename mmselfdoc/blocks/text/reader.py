@@ -21,9 +21,7 @@ class TextReader:
     Threads may share a reader. One call of `read` uses one core.
     """
 
-    def __init__(
-        self, engine: str | None = None, language: str | None = None
-    ) -> None:
+    def __init__(self, engine: str | None = None, language: str | None = None) -> None:
         engine = engine or next(iter(ENGINES))
         if engine not in ENGINES:
             raise UserError(f"There is no OCR engine {engine!r}. Use {' or '.join(ENGINES)}.")

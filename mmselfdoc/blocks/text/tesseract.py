@@ -7,8 +7,6 @@ import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 
 import cv2
 import PIL.Image

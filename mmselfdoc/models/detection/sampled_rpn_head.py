@@ -46,7 +46,9 @@ class SampledRPNHead(RPNHead):
         }
         # Autocast caches the casts of weights, so the pass with a gradient has to come first.
         with torch.no_grad():
-            return losses, self.predict_by_feat(*self(x), batch_img_metas=metas, cfg=proposal_cfg)
+            # In float32, as compiled mmcv's NMS takes no bfloat16.
+            maps = ([level.float() for level in levels] for levels in self(x))
+            return losses, self.predict_by_feat(*maps, batch_img_metas=metas, cfg=proposal_cfg)
 
     def _outputs_at(self, x: Sequence[Tensor], page: Tensor, anchor: Tensor) -> list[Tensor]:
         """The scores and the deltas of the anchors, each with P rows."""
