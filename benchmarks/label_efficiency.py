@@ -20,10 +20,10 @@ import numpy as np
 from mmselfdoc import LayoutDetector
 from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.cores import cpu_threads
-from mmselfdoc.evaluation import score_layouts
-from mmselfdoc.evaluation.bootstrap import interval, resampled_scores
-from mmselfdoc.evaluation.matching import Matches
 from mmselfdoc.formats import read_labels
+from mmselfdoc.scoring import score_layouts
+from mmselfdoc.scoring.bootstrap import interval, resampled_scores
+from mmselfdoc.scoring.matching import Matches
 
 ROWS = {
     "control": "Control",

@@ -91,10 +91,10 @@ class Bench:
     def accuracy(self, labels: Path) -> None:
         from mmselfdoc import LayoutDetector, read_pages
         from mmselfdoc.core.region import Region
-        from mmselfdoc.evaluation import score_layouts
         from mmselfdoc.formats import read_labels
         from mmselfdoc.inference.loading import load_network
         from mmselfdoc.pseudo_layout.refinement import BoxRefiner
+        from mmselfdoc.scoring import score_layouts
 
         classes = LayoutDetector(self.onnx).classes
         truth = list(read_labels(labels).with_classes(classes))

@@ -14,9 +14,10 @@ from mmselfdoc.datasets import LayoutDataset
 from mmselfdoc.datasets.base import BasePageDataset
 from mmselfdoc.datasets.block_datasets import BlockDataset, LabelledBlockDataset
 from mmselfdoc.datasets.transforms import LayoutMaskTransform, LoadRegions
-from mmselfdoc.formats import LabelSet, check_labels, match_classes
+from mmselfdoc.formats import check_labels, match_classes
 from mmselfdoc.pages.appearance import appearance
 from mmselfdoc.pseudo_layout import refuse_useless_masks
+from mmselfdoc.scoring.checks import check_scoring_labels, name_unmatched_classes, nothing_in_common
 
 _MASKS_CHECKED = 24
 _PAGES_TRIED = 400
@@ -33,7 +34,7 @@ def check_dataset(dataset: BasePageDataset) -> None:
     elif isinstance(dataset, LabelledBlockDataset) and dataset.test_mode:
         lacking = match_classes(dataset.classes, dataset.found_classes)[1]
         if len(lacking) == len(dataset.found_classes):
-            raise _nothing_in_common(dataset.classes, dataset.found_classes)
+            raise nothing_in_common(dataset.classes, dataset.found_classes)
         if lacking:
             log.warning(f"Counted as errors, as the model lacks them: {', '.join(lacking)}")
     elif isinstance(dataset, BlockDataset) and not dataset.counts.any():
@@ -65,33 +66,6 @@ def _check_labels(dataset: LayoutDataset) -> None:
         log.info(f"{dataset.ann_file}: {report.summary()}")
     if not any(dataset.labels.counts().values()):
         raise UserError(f"The {len(dataset)} pages used of {dataset.ann_file} have no boxes.")
-
-
-def check_scoring_labels(labels: LabelSet, is_split: bool = False) -> None:
-    """Every page must be readable, and none should be one that a model was trained on."""
-    report = check_labels(labels)
-    report.raise_on_error()
-    for warning in report.warnings:
-        if warning.kind == "several_splits" and not is_split:
-            raise UserError(f"Cannot score {warning}.")
-
-
-def name_unmatched_classes(classes: Sequence[str], labels: LabelSet) -> dict[str, list[str]]:
-    only_model, only_labels = map(list, match_classes(classes, labels.classes))
-    if len(only_model) == len(classes):
-        raise _nothing_in_common(classes, labels.classes)
-    if only_model:
-        log.warning(f"Not scored, as the labels lack them: {', '.join(only_model)}")
-    if only_labels:
-        log.warning(f"Not scored, as the model lacks them: {', '.join(only_labels)}")
-    return {"only_in_model": only_model, "only_in_labels": only_labels}
-
-
-def _nothing_in_common(classes: Sequence[str], labelled: Sequence[str]) -> UserError:
-    return UserError(
-        f"The model's classes ({', '.join(classes)}) and those of the labels "
-        f"({', '.join(labelled)}) have no name in common."
-    )
 
 
 def _check_masks(dataset: BasePageDataset, masking: LayoutMaskTransform) -> None:

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mmselfdoc.apis.checks import check_scoring_labels, name_unmatched_classes
 from mmselfdoc.apis.detector import LayoutDetector
 from mmselfdoc.core.errors import PageError
 from mmselfdoc.core.progress import progress
-from mmselfdoc.evaluation import score_layouts
 from mmselfdoc.formats import read_labels
 from mmselfdoc.pages import read_pages
+from mmselfdoc.scoring import score_layouts
+from mmselfdoc.scoring.checks import check_scoring_labels, name_unmatched_classes
 
 
 def evaluate(

@@ -11,11 +11,11 @@ from mmengine.logging import MessageHub
 
 from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.region import PageLayout, Region
-from mmselfdoc.evaluation.average_precision import score_layouts
 from mmselfdoc.models.detection.regions import predicted_regions
 from mmselfdoc.pages import read_page
 from mmselfdoc.pseudo_layout.refinement import BoxRefiner
 from mmselfdoc.registry import METRICS
+from mmselfdoc.scoring.average_precision import score_layouts
 
 # The key of the run's `BoxRefiner`, as data, in mmengine's message hub.
 REFINER = "box_refiner"

@@ -11,11 +11,11 @@ from mmselfdoc.apis.fit import pseudo_labels, verdict
 from mmselfdoc.apis.fit.ledger import Ledger
 from mmselfdoc.checkpoints.model_file import ModelFile
 from mmselfdoc.core.region import PageLayout, Region
-from mmselfdoc.evaluation.bootstrap import Comparison
 from mmselfdoc.formats import read_labels
 from mmselfdoc.formats.held_out import clear_of_validation
 from mmselfdoc.pages import Corpus
 from mmselfdoc.pseudo_layout import consistency
+from mmselfdoc.scoring.bootstrap import Comparison
 from mmselfdoc.synthetic import write_pages
 from tests import tiny
 

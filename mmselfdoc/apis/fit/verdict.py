@@ -12,12 +12,12 @@ from mmselfdoc.apis.train import METRICS_NAME
 from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.page import Image
 from mmselfdoc.core.region import PageLayout
-from mmselfdoc.evaluation.bootstrap import MIN_DOCUMENTS, compare
 from mmselfdoc.evaluation.layout_metric import read_scored_boxes
-from mmselfdoc.evaluation.matching import Matches
 from mmselfdoc.formats import LabelSet
 from mmselfdoc.pages import Corpus, read_page, read_pages
 from mmselfdoc.pseudo_layout import layout_mask
+from mmselfdoc.scoring.bootstrap import MIN_DOCUMENTS, compare
+from mmselfdoc.scoring.matching import Matches
 from mmselfdoc.visualization import draw_mask, draw_regions
 from mmselfdoc.visualization.pictures import fit_within
 from mmselfdoc.visualization.report import WorstPage, render_report

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmselfdoc.core.region import PageLayout
-from mmselfdoc.evaluation.pairing import IOUS, Rows, outcomes
+from mmselfdoc.scoring.pairing import IOUS, Rows, outcomes
 
 _RECALLS = np.linspace(0, 1, 101)
 _MOST_PER_CLASS = 100

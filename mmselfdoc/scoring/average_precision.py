@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mmselfdoc.core.region import PageLayout
-from mmselfdoc.evaluation.matching import Matches
+from mmselfdoc.scoring.matching import Matches
 
 # Positions among COCO's ten IoU thresholds.
 _THRESHOLDS = {"": slice(None), "_50": slice(0, 1), "_75": slice(5, 6)}

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from tests.evaluation.test_average_precision import CLASSES, truth_and_guesses
 
 from mmselfdoc.core.page import PageRef
 from mmselfdoc.core.region import PageLayout, Region
-from mmselfdoc.evaluation import score_layouts
-from mmselfdoc.evaluation.bootstrap import compare
 from mmselfdoc.evaluation.knn import knn_predictions
-from mmselfdoc.evaluation.matching import Matches
-from tests.evaluation.test_average_precision import CLASSES, truth_and_guesses
+from mmselfdoc.scoring import score_layouts
+from mmselfdoc.scoring.bootstrap import compare
+from mmselfdoc.scoring.matching import Matches
 
 
 @pytest.mark.parametrize("weights", [[1] * 8, [0, 2, 1, 0, 3, 0, 1, 1], [1, 1, 0, 0, 0, 0, 0, 0]])

@@ -7,7 +7,7 @@ from pycocotools.cocoeval import COCOeval
 
 from mmselfdoc.core.page import PageRef
 from mmselfdoc.core.region import PageLayout, Region
-from mmselfdoc.evaluation import score_layouts
+from mmselfdoc.scoring import score_layouts
 
 CLASSES = ("a", "b", "unused")
 

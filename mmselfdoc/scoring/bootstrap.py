@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mmselfdoc.evaluation.matching import Matches
+from mmselfdoc.scoring.matching import Matches
 
 # With fewer, the draws are too few kinds of set for their spread to mean anything.
 MIN_DOCUMENTS = 5
