@@ -1,6 +1,7 @@
 """Which of a detector's pages may stand in for labelled ones."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mmselfdoc.core.region import PageLayout, Region
 
 LOWEST_SCORE, _SURE = 0.3, 0.6
+_MOST_DOUBTS = 0.3  # Of a page's regions.
 _SLACK = 0.2  # Of the smaller box, beyond the overlap that the labels show.
 
 
@@ -24,9 +26,10 @@ class LayoutHabits:
                 self._overlap[pair] = max(self._overlap.get(pair, 0), shares[first, second])
 
     def sure_regions(self, found: Sequence[Region]) -> list[Region]:
-        """The regions that clash with no surer one. Empty if any of these is in doubt.
+        """The regions that clash with no surer one. Empty if too many of these are in doubt.
 
-        A region that is left out would be taught as background, so a page is used whole or not.
+        One that is left out would be taught as background, so a doubtful one stays as a crowd
+        region, which training ignores.
         """
         ranked = sorted(found, key=lambda region: -region.score)
         shares, kept = shared_areas([region.box for region in ranked]), list[int]()
@@ -37,8 +40,8 @@ class LayoutHabits:
                 and (shares[number, kept] <= np.add(usual, _SLACK)).all()
             ):
                 kept.append(number)
-        regions = [ranked[number] for number in kept]
-        return regions if all(region.score >= _SURE for region in regions) else []
+        regions = [replace(ranked[n], crowd=ranked[n].score < _SURE) for n in kept]
+        return regions if sum(r.crowd for r in regions) <= _MOST_DOUBTS * len(regions) else []
 
 
 def shared_areas(corners: ArrayLike) -> NDArray[np.float64]:

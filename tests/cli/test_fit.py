@@ -90,12 +90,15 @@ def test_self_training_takes_sure_pages_that_have_no_labels(
         assert ("3 model-labelled" in (tmp_path / stage / "train.log").read_text()) == used
 
 
-def test_a_page_is_sure_without_its_clashes_and_never_with_a_doubt():
+def test_a_page_is_sure_without_its_clashes_and_with_few_doubts():
     body, picture = Region("body", (0, 0, 100, 100)), Region("picture", (10, 10, 40, 40))
     habits = consistency.LayoutHabits([PageLayout(None, 100, 200, [body, picture])])
     inner, clash = replace(picture, score=0.9), Region("note", (0, 60, 100, 100), 0.8)
     assert habits.sure_regions([clash, inner, body]) == [body, inner]
-    assert habits.sure_regions([body, Region("note", (0, 150, 100, 200), 0.4)]) == []
+    doubt = Region("note", (0, 150, 100, 200), 0.4)
+    assert habits.sure_regions([body, doubt]) == []
+    sure = [body, Region("note", (0, 110, 100, 120)), inner]
+    assert habits.sure_regions([doubt, *sure]) == [*sure, replace(doubt, crowd=True)]
     assert habits.sure_regions([]) == []
 
 

@@ -8,7 +8,7 @@ from mmselfdoc.models.detection.outline_mask_head import trace_outline
 # isort: split
 from mmdet.models import SingleRoIExtractor
 from mmdet.models.task_modules import MaxIoUAssigner
-from mmdet.registry import MODELS
+from mmdet.registry import MODELS, TASK_UTILS
 from mmdet.structures import DetDataSample
 from mmengine.structures import InstanceData
 from torchvision.ops import box_iou
@@ -106,3 +106,13 @@ def test_near_misses_are_matched_to_the_boxes_that_they_miss(boxes):
     overlaps = box_iou(drawn.pos_priors, true.bboxes[drawn.pos_gt_labels]).diagonal()
     assert len(overlaps) >= 20 * bool(boxes) and ((overlaps >= 0.5) & (overlaps < 1)).all()
     assert (box_iou(drawn.neg_priors, true.bboxes) < 0.5).all()
+
+
+def test_a_crowd_region_is_not_taught_as_background():
+    train_cfg = load_config(tiny.FINETUNE_CONFIG).model.train_cfg
+    priors = torch.tensor([[0.0, 0, 50, 50], [110, 110, 140, 140], [200, 0, 250, 50]])
+    crowd = InstanceData(bboxes=torch.tensor([[100.0, 100, 150, 150]]))
+    for head in (train_cfg.rpn, train_cfg.rcnn):
+        assign = TASK_UTILS.build(head.assigner).assign
+        assigned = assign(InstanceData(priors=priors), truth([0.0, 0, 50, 50]), crowd)
+        assert assigned.gt_inds.tolist() == [1, -1, 0]

@@ -25,7 +25,11 @@ model = dict(
         bbox_head=dict(num_classes=11),
         mask_head=dict(type="OutlineMaskHead", num_classes=11),
     ),
-    train_cfg=dict(rcnn=dict(sampler=dict(num=128))),
+    # What lies in a crowd region is neither object nor background.
+    train_cfg=dict(
+        rpn=dict(assigner=dict(ignore_iof_thr=0.5)),
+        rcnn=dict(assigner=dict(ignore_iof_thr=0.5), sampler=dict(num=128)),
+    ),
     # The paper's score threshold of 0.6 is for showing results. It would cut mAP short.
     test_cfg=dict(rcnn=dict(score_thr=0.05, nms=dict(iou_threshold=0.4))),
 )
