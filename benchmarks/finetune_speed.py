@@ -30,7 +30,7 @@ def our_config(args: argparse.Namespace) -> Any:
     settings["auto_scale_lr.base_batch_size"] = args.batch
     if args.random_weights:
         settings["model.backbone.init_cfg"] = None
-    run = RunOptions(args.preset, iters=args.iters, cfg_options=settings)
+    run = RunOptions(args.preset, seed=args.seed, iters=args.iters, cfg_options=settings)
     cfg = finetune_config(args.labels, args.out, run, None, None, plain=True)
     cfg.update(val_dataloader=None, val_cfg=None, val_evaluator=None)
     dataset = cfg.train_dataloader.dataset
@@ -119,6 +119,7 @@ def main() -> None:
     parser.add_argument("--val", type=Path)
     parser.add_argument("--preset", default="cpu")
     parser.add_argument("--iters", type=int, default=150, help=f"more than {WARM_UP}")
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--batch", type=int, default=2)
     parser.add_argument("--random-weights", action="store_true", help="download nothing")
     parser.add_argument("--side", choices=["ours", "stock"], help=argparse.SUPPRESS)

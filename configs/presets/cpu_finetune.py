@@ -22,3 +22,4 @@ model = dict(
 
 train_cfg = dict(max_iters=1500)
 optim_wrapper = dict(optimizer=dict(lr=4e-4))
+default_hooks = dict(logger=dict(interval=10))

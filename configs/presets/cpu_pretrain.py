@@ -12,4 +12,4 @@ model = dict(
 train_dataloader = dict(batch_size=2)
 train_cfg = dict(max_iters=400)
 auto_scale_lr = dict(base_batch_size=2)
-default_hooks = dict(logger=dict(interval=20))
+default_hooks = dict(logger=dict(interval=5))

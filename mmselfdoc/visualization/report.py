@@ -44,7 +44,9 @@ def render_report(curves: dict[str, Rows], **facts: Any) -> str:
     template = files("mmselfdoc.visualization").joinpath("report.html").read_text("utf-8")
     plots = {title: _plot(title, lines, curves) for title, lines in _PLOTS.items()}
     return templates.from_string(template).render(
-        plots={title: plot for title, plot in plots.items() if plot}, **facts
+        plots={title: plot for title, plot in plots.items() if plot},
+        has_generated=bool(curves.get("teacher/generated")),
+        **facts,
     )
 
 

@@ -10,10 +10,15 @@ from mmdet.models import SingleRoIExtractor
 from mmdet.models.task_modules import MaxIoUAssigner
 from mmdet.registry import MODELS, TASK_UTILS
 from mmdet.structures import DetDataSample
+from mmengine import ConfigDict
+from mmengine.dataset import pseudo_collate
 from mmengine.structures import InstanceData
 from torchvision.ops import box_iou
 
 from mmselfdoc.apis.config import load_config
+from mmselfdoc.apis.resolve import resolve
+from mmselfdoc.checkpoints.mmdet_export import stock_model
+from mmselfdoc.models.winograd_conv import use_winograd
 from tests import tiny
 
 STRIDES = [4, 8, 16, 32]
@@ -116,3 +121,20 @@ def test_a_crowd_region_is_not_taught_as_background():
         assign = TASK_UTILS.build(head.assigner).assign
         assigned = assign(InstanceData(priors=priors), truth([0.0, 0, 50, 50]), crowd)
         assert assigned.gt_inds.tolist() == [1, -1, 0]
+
+
+def test_the_whole_detector_has_the_losses_of_mmdet_s_own(doclaynet, tmp_path):
+    cfg = tiny.finetune_config(doclaynet, tmp_path, **{"model.backbone.base_channels": 64})
+    (dataset,), _ = resolve(cfg).values()
+    ours, stock = (
+        MODELS.build(model) for model in (cfg.model, ConfigDict(stock_model(cfg.model.to_dict())))
+    )
+    stock.load_state_dict(ours.state_dict())
+    use_winograd(ours)
+    losses = []
+    for model in (ours, stock):
+        torch.manual_seed(0)
+        batch = model.data_preprocessor(pseudo_collate([dataset[0], dataset[1]]), training=True)
+        losses.append(model.parse_losses(model(**batch, mode="loss"))[1])
+    assert type(stock.rpn_head).__name__ == "RPNHead" and len(losses[0]) == 7
+    torch.testing.assert_close(*losses, rtol=1e-3, atol=1e-5)
