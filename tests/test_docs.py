@@ -1,9 +1,11 @@
 """Runs the commands that the README and the manual show, in one folder and at a tiny size."""
 
+import importlib
 import pkgutil
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import PIL.Image
@@ -136,6 +138,21 @@ def test_the_page_of_commands_is_whole_and_its_python_runs(user_folder, monkeypa
     for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(code, {})
     assert "more/detector.pth" in capsys.readouterr().out
+
+
+def test_the_example_of_a_component_trains(doclaynet, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder not in ("", ".")])
+    text = (tiny.ROOT / "docs" / "architecture.md").read_text()
+    module, job = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    Path("job.py").write_text(job)
+    size = tiny.options(tiny.PRETRAIN | {"data_root": doclaynet, "train_cfg.max_iters": 1})
+    assert tiny.run("train", "job.py", *size) == 2
+    assert "my_parts" in capsys.readouterr().err
+    Path("my_parts.py").write_text(module)
+    importlib.invalidate_caches()
+    assert tiny.run("train", "job.py", *size) == 0
+    assert "InvertPage" in Path("work_dirs/job/config.py").read_text()
 
 
 def test_links_lead_to_files_and_headings():

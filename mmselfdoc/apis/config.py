@@ -42,7 +42,9 @@ def load_config(path: str | Path, options: Mapping[str, Any] | None = None) -> C
     try:
         cfg = Config.fromfile(path)
     except Exception as error:  # A config is the user's program, and can fail in any way.
-        cause = str(error).strip().partition("\n")[0]
+        # mmengine hides a module's own failure behind a listing of sys.path.
+        shown = error.__cause__ if isinstance(error, ImportError) and error.__cause__ else error
+        cause = str(shown).strip().partition("\n")[0]
         raise UserError(f"Cannot load {path}: {type(error).__name__}: {cause}") from None
     merge_options(cfg, options or {})
     return cfg

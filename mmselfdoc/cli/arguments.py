@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mmselfdoc.core.errors import UserError
@@ -88,7 +89,7 @@ def add_imports(parser: ArgumentParser) -> None:
 def import_user_modules(args: Namespace) -> None:
     for module in args.imports:
         import_module("mmselfdoc.models")
-        sys.path.append(os.curdir)
+        sys.path.append(str(Path.cwd()))
         try:
             import_module(module)
         except ImportError as error:
@@ -125,12 +126,11 @@ def add_config(parser: ArgumentParser) -> None:
 
 
 def config_of(args: Namespace) -> Any:
-    from pathlib import Path
-
     from mmselfdoc.apis.config import load_config
 
     if args.local_rank is not None:
         os.environ.setdefault("LOCAL_RANK", str(args.local_rank))
+    sys.path.append(str(Path.cwd()))  # For the config's `custom_imports`, as for `--import`.
     cfg = load_config(args.config, cfg_options(args))
     cfg.work_dir = args.work_dir or cfg.get("work_dir") or f"work_dirs/{Path(cfg.filename).stem}"
     return cfg
