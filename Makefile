@@ -21,4 +21,6 @@ lint: .venv/installed
 	@# OpenCV's usual wheel needs libGL, which a server without a screen lacks.
 	@$(BIN)/python -c "import cv2" 2>/dev/null || \
 		$(BIN)/pip install --quiet --force-reinstall --no-deps opencv-python-headless
+	@# mmengine imports yapf, whose first import writes a cache that a second process may read half.
+	@$(BIN)/python -c "import yapf"
 	touch $@

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from tests.evaluation.test_average_precision import CLASSES, truth_and_guesses
 
 from mmselfdoc.core.page import PageRef
 from mmselfdoc.core.region import PageLayout, Region
@@ -11,6 +10,7 @@ from mmselfdoc.evaluation.knn import knn_predictions
 from mmselfdoc.scoring import score_layouts
 from mmselfdoc.scoring.bootstrap import compare
 from mmselfdoc.scoring.matching import Matches
+from tests.scoring.test_average_precision import CLASSES, truth_and_guesses
 
 
 @pytest.mark.parametrize("weights", [[1] * 8, [0, 2, 1, 0, 3, 0, 1, 1], [1, 1, 0, 0, 0, 0, 0, 0]])
