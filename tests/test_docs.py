@@ -143,6 +143,7 @@ def test_the_page_of_commands_is_whole_and_its_python_runs(user_folder, monkeypa
 def test_the_example_of_a_component_trains(doclaynet, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder not in ("", ".")])
+    monkeypatch.delitem(sys.modules, "my_parts", raising=False)
     text = (tiny.ROOT / "docs" / "architecture.md").read_text()
     module, job = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     Path("job.py").write_text(job)

@@ -14,5 +14,5 @@ train_cfg = dict(max_iters=400)
 auto_scale_lr = dict(base_batch_size=2)
 default_hooks = dict(
     logger=dict(interval=5),
-    cpu_speed=dict(_delete_=True, type="CPUSpeedHook", spend_memory=False),
+    cpu_speed=dict(type="CPUSpeedHook", spend_memory=False),
 )

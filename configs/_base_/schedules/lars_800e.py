@@ -14,6 +14,6 @@ auto_scale_lr = dict(enable=True, base_batch_size=8)
 env_cfg = dict(cudnn_benchmark=True)
 default_hooks = dict(
     checkpoint=dict(result="pretrained.pth"),
-    cpu_speed=None,  # It gains a ResNet-50 little, unless it may spend memory.
     momentum=dict(type="MomentumUpdateHook"),
 )
+del _base_.default_hooks.cpu_speed  # It gains a ResNet-50 little, unless it may spend memory.
