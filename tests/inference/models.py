@@ -8,7 +8,6 @@ from mmengine import Config
 from mmengine.registry import DefaultScope
 
 from mmselfdoc.checkpoints.model_file import ModelFile, pack_model
-from mmselfdoc.pseudo_layout.refinement.refiner import overlap
 from mmselfdoc.registry import MODELS
 
 
@@ -42,21 +41,13 @@ def with_header(detector, path, **header):
 
 
 def assert_same_regions(found, expected, pixels=0.05):
-    """In any order, as near ties of score may swap.
-
-    Along a line of text two proposals can tie, and NMS keeps either. One region may differ so.
-    """
+    """In any order, as near ties of score may swap."""
     assert len(found) == len(expected) > 0
-    has_tied = False
     for region in expected:
         twin = min(
             (other for other in found if other.label == region.label),
             key=lambda other: np.abs(_numbers(other) - _numbers(region)).sum(),
         )
-        if not has_tied and not np.allclose(twin.box, region.box, atol=pixels):
-            assert overlap(np.array(twin.box), np.array(region.box)) > 0.7
-            has_tied = True
-            continue
         np.testing.assert_allclose(twin.box, region.box, atol=pixels)
         assert abs(twin.score - region.score) < 1e-3
         assert bool(twin.polygons) == bool(region.polygons)

@@ -37,6 +37,9 @@ def assert_graph_is_mmdet(model, images):
 
 
 def test_the_graph_gives_mmdet_s_regions_on_pages_of_several_sizes(detector, onnx_file, images):
+    # Along a clean line of text proposals tie exactly, and NMS may keep either.
+    rng = np.random.default_rng(0)
+    images = [image - np.minimum(image, rng.integers(0, 16, image.shape, "u1")) for image in images]
     assert_graph_is_mmdet(detector, images)
     assert load_network(onnx_file, 0, None)(images) == load_network(detector, 0, "cpu")(images)
 
