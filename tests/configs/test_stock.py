@@ -3,6 +3,8 @@
 import shutil
 
 import torch
+from mmengine.model import BaseModel
+from mmengine.registry import DATASETS, MODELS
 
 from mmselfdoc.synthetic import CLASSES
 from tests import tiny
@@ -58,3 +60,24 @@ train_dataloader = val_dataloader = dict(
 )
 """
     assert "accuracy/top1" in train_twice(tmp_path, text, {})
+
+
+def test_a_model_without_a_backbone(tmp_path):
+    @MODELS.register_module(force=True)
+    class Constant(BaseModel):
+        def __init__(self):
+            super().__init__()
+            self.value = torch.nn.Parameter(torch.ones(()))
+
+        def forward(self, x, mode):
+            return {"loss": self.value**2}
+
+    DATASETS.register_module("Numbers", force=True, module=lambda: [{"x": 0}, {"x": 1}])
+    (config := tmp_path / "own.py").write_text("""
+model = dict(type="Constant")
+train_dataloader = dict(dataset=dict(type="Numbers"), sampler=dict(type="DefaultSampler"))
+train_cfg = dict(by_epoch=True, max_epochs=1)
+optim_wrapper = dict(optimizer=dict(type="SGD", lr=0.25))
+""")
+    assert tiny.run("train", config, "--work-dir", tmp_path) == 0
+    assert torch.load(tmp_path / "epoch_1.pth", weights_only=True)["state_dict"]["value"] == 0.25
