@@ -8,9 +8,6 @@ if [ -z "${PYTHON:-}${VIRTUAL_ENV:-}${CONDA_PREFIX:-}" ] && [ -x "$root/.venv/bi
     PYTHON="$root/.venv/bin/python"
 fi
 
-# mmengine imports yapf, whose first import writes a cache that another rank may read half.
-"${PYTHON:-python}" -c "import yapf"
-
 PYTHONPATH="$root${PYTHONPATH:+:$PYTHONPATH}" exec "${PYTHON:-python}" -m torch.distributed.run \
     --nnodes="${NNODES:-1}" \
     --node-rank="${NODE_RANK:-0}" \

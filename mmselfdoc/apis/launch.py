@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 
 import torch
-import yapf  # noqa: F401  Its first import writes a cache, which a rank could read half.
 from torch.distributed import run
 from torch.distributed.elastic.multiprocessing.api import SignalException
 from torch.distributed.elastic.multiprocessing.errors import ChildFailedError

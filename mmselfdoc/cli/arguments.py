@@ -1,7 +1,6 @@
 """Arguments that several commands share."""
 
 import os
-import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
 from pathlib import Path
@@ -89,7 +88,6 @@ def add_imports(parser: ArgumentParser) -> None:
 def import_user_modules(args: Namespace) -> None:
     for module in args.imports:
         import_module("mmselfdoc.models")
-        sys.path.append(str(Path.cwd()))
         try:
             import_module(module)
         except ImportError as error:
@@ -130,7 +128,6 @@ def config_of(args: Namespace) -> Any:
 
     if args.local_rank is not None:
         os.environ.setdefault("LOCAL_RANK", str(args.local_rank))
-    sys.path.append(str(Path.cwd()))  # For the config's `custom_imports`, as for `--import`.
     cfg = load_config(args.config, cfg_options(args))
     cfg.work_dir = args.work_dir or cfg.get("work_dir") or f"work_dirs/{Path(cfg.filename).stem}"
     return cfg

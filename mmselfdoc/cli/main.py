@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from mmselfdoc import __version__
@@ -31,6 +32,7 @@ COMMANDS = (
     "test",
     "doctor",
 )
+_RANK_VARIABLES = {"RANK", "SLURM_PROCID", "OMPI_COMM_WORLD_RANK"}
 _EXIT_STATUS = "Exit status: 0 done, 1 done but some inputs were skipped, 2 refused."
 
 
@@ -52,6 +54,16 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _import_yapf_alone() -> None:
+    """mmengine imports yapf, whose first import writes a cache that another rank may read half."""
+    from filelock import FileLock
+
+    from mmselfdoc.core.cache_folder import cache_folder
+
+    with FileLock(cache_folder("locks") / "yapf"):
+        import_module("yapf")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
     args = build_parser().parse_args(argv)
@@ -66,6 +78,10 @@ def main(argv: Sequence[str] | None = None) -> int:
                 from mmselfdoc.apis.launch import run_on_each_gpu
 
                 return run_on_each_gpu(args.gpus, argv)
+            if getattr(args, "imports", None) or hasattr(args, "config"):
+                sys.path.append(str(Path.cwd()))  # For `--import`, and a config's `custom_imports`.
+            if _RANK_VARIABLES & os.environ.keys():
+                _import_yapf_alone()
             return args.run(args)
         except UserError as error:
             # torch prefixes an error from a loader worker with that worker's traceback.
