@@ -22,6 +22,12 @@ class PageRef:
     def __str__(self) -> str:
         return f"{self.path}, page {self.index + 1}" if self.index else str(self.path)
 
+    @property
+    def short_name(self) -> str:
+        """For a caption: without the folder, and with the page's number for any page of a PDF."""
+        is_numbered = self.index or self.path.suffix.lower() == ".pdf"
+        return f"{self.path.name}, page {self.index + 1}" if is_numbered else self.path.name
+
     def resolved(self) -> "PageRef":
         """Equal for all the paths that lead to one file."""
         return PageRef(self.path.resolve(), self.index)

@@ -23,7 +23,7 @@ _PLOTS = {
     ],
     "Spread of the embeddings (0 is collapse)": [("pretrain", "spread", "spread", _OURS)],
     "Detector loss": [
-        ("teacher/generated", "loss", "generated pages", "#2da44e"),
+        ("generated", "loss", "generated pages", "#2da44e"),
         ("teacher", "loss", "fine-tuning", _OURS),
         ("finetune", "loss", "self-training", "#d1730f"),
         ("control", "loss", "control", _CONTROL),
@@ -45,7 +45,7 @@ def render_report(curves: dict[str, Rows], **facts: Any) -> str:
     plots = {title: _plot(title, lines, curves) for title, lines in _PLOTS.items()}
     return templates.from_string(template).render(
         plots={title: plot for title, plot in plots.items() if plot},
-        has_generated=bool(curves.get("teacher/generated")),
+        has_generated=bool(curves.get("generated")),
         **facts,
     )
 

@@ -59,7 +59,8 @@ def write_report(
         scores={side: _metrics(folder, side) for side in _FOLDERS},
         stages=stages,
         teacher=json.loads((folder / "teacher" / METRICS_NAME).read_bytes()),
-        curves={stage: _logged(folder / stage) for stage in (*stages, f"teacher/{GENERATED}")},
+        curves={stage: _logged(folder / stage) for stage in stages}
+        | {"generated": _logged(folder / "teacher" / GENERATED)},
         masks=_mask_samples(corpus),
         worst=_worst_pages(folder / _FOLDERS[comparison["kept"]], val, metrics["best_threshold"]),
     )
@@ -101,6 +102,5 @@ def _worst_pages(stage: Path, val: LabelSet, threshold: float) -> list[WorstPage
             image, found = read_page(ref).image, predictions[page].regions
             sides = (val[page].regions, [region for region in found if region.score >= threshold])
             truth, predicted = (draw_regions(image, regions, val.classes) for regions in sides)
-            name = f"{ref.path.name}, page {ref.index + 1}" if ref.index else ref.path.name
-            worst.append(WorstPage(name, int(errors[page]), truth, predicted))
+            worst.append(WorstPage(ref.short_name, int(errors[page]), truth, predicted))
     return worst

@@ -97,9 +97,8 @@ def page_points(dataset: BlockDataset, file: ModelFile | None) -> NDArray[np.flo
 
 
 def _save_sheet(refs: list[PageRef], path: Path, skipped: list[PageError]) -> None:
-    names = {ref: str(PageRef(Path(ref.path.name), ref.index)) for ref in refs}
     tiles = [
-        (fit_within(page.image, 600, 600), names[page.ref])
+        (fit_within(page.image, 600, 600), page.ref.short_name)
         for ref in refs
         for page in read_pages([ref], on_skip=skipped.append)
     ]
