@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
+from mmselfdoc.core.boxes import shared_areas
 from mmselfdoc.core.region import PageLayout, Region
 
 LOWEST_SCORE, _SURE = 0.3, 0.6
@@ -42,13 +42,3 @@ class LayoutHabits:
                 kept.append(number)
         regions = [replace(ranked[n], crowd=ranked[n].score < _SURE) for n in kept]
         return regions if sum(r.crowd for r in regions) <= _MOST_DOUBTS * len(regions) else []
-
-
-def shared_areas(corners: ArrayLike) -> NDArray[np.float64]:
-    """For each pair, the share of the smaller box that lies in the other."""
-    boxes = np.reshape(corners, (-1, 4))
-    sides = np.minimum(boxes[:, None, 2:], boxes[:, 2:]) - np.maximum(
-        boxes[:, None, :2], boxes[:, :2]
-    )
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
-    return sides.clip(0).prod(2) / np.minimum(areas[:, None], areas).clip(1e-9)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pycocotools import mask as rle
 
+from mmselfdoc.core.boxes import area, intersection
 from mmselfdoc.core.region import PageLayout
 
 IOUS = np.linspace(0.5, 0.95, 10)
@@ -74,8 +75,7 @@ def _touching_pairs(found: Rows, true: Rows) -> tuple[Indices, Indices, NDArray[
     guess = np.repeat(np.arange(len(counts)), counts)
     target = np.arange(len(guess)) + np.repeat(first - (counts.cumsum() - counts), counts)
     a, b = found.box[guess], true.box[target]
-    shared = (np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])).clip(0).prod(1)
-    own, other = ((box[:, 2:] - box[:, :2]).prod(1) for box in (a, b))
+    shared, own, other = intersection(a, b), area(a), area(b)
     union, touch = np.where(true.crowd[target], own, own + other - shared), shared > 0
     return guess[touch], target[touch], shared[touch] / union[touch]
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.region import Region
 from mmselfdoc.pseudo_layout.refinement import BoxRefiner, fit_refiner
-from mmselfdoc.pseudo_layout.refinement.refiner import overlap
 from mmselfdoc.synthetic import generate_page
 
 MARGIN = np.array([-6, -3, 6, 3])
@@ -32,8 +32,8 @@ def test_rough_boxes_on_new_pages_land_on_the_labels_own_margins(refiner, scale)
         truth = np.array([region.box for region in regions]) * scale
         rough = truth + rng.normal(0, 0.04, truth.shape) * np.tile(truth[:, 2:] - truth[:, :2], 2)
         guesses = [replace(r, box=tuple(box)) for r, box in zip(regions, rough, strict=True)]
-        before += overlap(rough, truth).tolist()
-        after += overlap(np.array([r.box for r in refiner.refine(image, guesses)]), truth).tolist()
+        before += iou(rough, truth).tolist()
+        after += iou(np.array([r.box for r in refiner.refine(image, guesses)]), truth).tolist()
     assert np.median(before) < 0.9
     assert np.median(after) > 0.96
 

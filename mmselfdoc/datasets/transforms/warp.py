@@ -8,7 +8,7 @@ from mmcv.transforms import BaseTransform
 from mmdet.structures.bbox import HorizontalBoxes
 from mmdet.structures.mask import PolygonMasks
 
-from mmselfdoc.pseudo_layout.consistency import shared_areas
+from mmselfdoc.core.boxes import shared_areas
 from mmselfdoc.registry import TRANSFORMS
 
 _BANDS = 4

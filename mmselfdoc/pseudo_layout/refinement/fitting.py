@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.page import Image
 from mmselfdoc.core.region import Region
 from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, Floats, PageInk
-from mmselfdoc.pseudo_layout.refinement.refiner import BoxRefiner, ClassRule, options, overlap
+from mmselfdoc.pseudo_layout.refinement.refiner import BoxRefiner, ClassRule, options
 
 _BOXES_PER_CLASS = 100
 _TRIALS_PER_CLASS = 240
@@ -130,4 +131,4 @@ def _gain(rule: ClassRule, trials: list[tuple[_Example, Floats]]) -> float:
     guesses = np.array([guess for _, guess in trials])
     guesses = truth + _GOOD_DETECTOR * (guesses - truth)
     snapped = np.array([rule.snap(e.ink, g) for (e, _), g in zip(trials, guesses, strict=True)])
-    return float((overlap(snapped, truth) - overlap(guesses, truth)).mean())
+    return float((iou(snapped, truth) - iou(guesses, truth)).mean())

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.page import Image
 from mmselfdoc.core.region import Region
 from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, Floats, PageInk
@@ -68,18 +69,10 @@ class BoxRefiner:
             if rule := self.rules.get(region.label):
                 region = _moved(region, rule.snap(ink, ink.scale * region.box) / ink.scale)
                 rivals = np.array([other.box for other in kept if other.label == region.label])
-                if len(rivals) and overlap(rivals, np.array(region.box)).max() > _SAME_BOX:
+                if len(rivals) and iou(rivals, np.array(region.box)).max() > _SAME_BOX:
                     continue
             kept.append(region)
         return kept
-
-
-def overlap(first: Floats, second: Floats) -> Floats:
-    """The IoU of boxes, whose shapes broadcast."""
-    low = np.maximum(first[..., :2], second[..., :2])
-    shared = (np.minimum(first[..., 2:], second[..., 2:]) - low).clip(0).prod(-1)
-    areas = sum((box[..., 2:] - box[..., :2]).prod(-1) for box in (first, second))
-    return shared / np.maximum(areas - shared, 1e-9)
 
 
 def _moved(region: Region, box: Floats) -> Region:
