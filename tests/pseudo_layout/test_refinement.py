@@ -6,7 +6,7 @@ import pytest
 
 from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.region import Region
-from mmselfdoc.pseudo_layout.refinement import BoxRefiner, fit_refiner
+from mmselfdoc.pseudo_layout.refinement import BoxRefiner, fit_refiner, fitting
 from mmselfdoc.synthetic import generate_page
 
 MARGIN = np.array([-6, -3, 6, 3])
@@ -58,3 +58,13 @@ def test_outlines_move_with_their_boxes_and_twins_merge(refiner):
 def test_a_box_on_a_page_without_ink_stays(refiner, box, level):
     (region,) = refiner.refine(np.full((640, 512, 3), level, np.uint8), [Region("text", box)])
     assert region.box == pytest.approx(box)
+
+
+def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
+    found = {"text": 0.04, "rare": -0.01, "odd": -0.5}
+    counts = {"text": 40, "rare": 2, "odd": 1}
+    image, regions = next(iter(pages([0], lambda: MARGIN)))
+    labelled = [replace(regions[0], label=name) for name, n in counts.items() for _ in range(n)]
+    gains = iter(found.values())
+    monkeypatch.setattr(fitting, "_gain", lambda *arguments: next(gains))
+    assert list(fit_refiner([(image, labelled)]).rules) == ["text", "rare"]

@@ -17,6 +17,7 @@ _TRIALS_PER_CLASS = 240
 _MAX_TRIALS_PER_BOX = 12
 # A class is refined only if that also helps a good detector, with this share of the typical error.
 _GOOD_DETECTOR = 0.3
+_POOLED_BOXES = 4  # A rare class's own gain is mostly luck, so that of all counts as so many boxes.
 _CLASS_SHRINKAGE = 3.0  # How strongly a class's weights are held to those of all classes.
 _TOLERANCE = 0.25  # An option this many typical errors from the truth counts 1/e as right.
 
@@ -52,7 +53,9 @@ def fit_refiner(pages: Iterable[tuple[Image, Sequence[Region]]], seed: int = 0) 
             weights[name].append(_fit_weights([own], shared, _CLASS_SHRINKAGE).round(4))
     rules = {name: ClassRule(margins[name], np.array(weights[name])) for name in examples}
     gains = {name: _gain(rule, _trials(examples[name], rng)) for name, rule in rules.items()}
-    return BoxRefiner({name: rule for name, rule in rules.items() if gains[name] > 0})
+    totals = {name: gain * len(examples[name]) for name, gain in gains.items()}
+    pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
+    return BoxRefiner({name: rule for name, rule in rules.items() if totals[name] + pooled > 0})
 
 
 def _examples(pages: Iterable[tuple[Image, Sequence[Region]]]) -> dict[str, list[_Example]]:
