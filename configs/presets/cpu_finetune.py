@@ -23,3 +23,6 @@ model = dict(
 train_cfg = dict(max_iters=1500)
 optim_wrapper = dict(optimizer=dict(lr=4e-4))
 default_hooks = dict(logger=dict(interval=10))
+
+# New heads want a higher rate than those that have trained on generated pages.
+plain = dict(optim_wrapper=dict(optimizer=dict(lr=1e-3)))

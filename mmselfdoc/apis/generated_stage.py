@@ -1,6 +1,7 @@
 """A config's top-level `generated`: the detector first trains on generated pages.
 
-`share` is that stage's part of all the steps, or of the minutes. `scale` shrinks its input.
+`share` is that stage's part of all the steps, or of the minutes. `scale` shrinks its input, and
+`rate` multiplies its learning rate.
 """
 
 from copy import deepcopy
@@ -30,10 +31,11 @@ def split_off_generated(cfg: Config, resume: bool) -> Config | None:
         return None
     if _starts_as_detector(cfg):
         return None
-    share, scale = settings.get("share", 0), settings.get("scale", 1)
-    if not 0 < share < 1 or scale <= 0:
-        raise UserError("generated needs a share between 0 and 1, and a scale above 0.")
+    share, scale, rate = settings.get("share", 0), settings.get("scale", 1), settings.get("rate", 1)
+    if not 0 < share < 1 or min(scale, rate) <= 0:
+        raise UserError("generated needs a share between 0 and 1, and a scale and a rate above 0.")
     stage = deepcopy(cfg)
+    stage.optim_wrapper.optimizer.lr *= rate
     start_from(cfg, result)
 
     full = cfg.get("input_size") or cfg.train_dataloader.dataset.pipeline[0].size

@@ -21,6 +21,10 @@ def test_a_run_that_stops_in_either_stage_ends_as_an_unbroken_one(doclaynet, tmp
     assert "6 pages in 3 steps" in first.with_name("train.log").read_text()
     saved = load_config(whole / "config.py")
     assert saved.model.init_cfg.checkpoint == str(first) and "generated" not in saved
+    rates = [
+        c.optim_wrapper.optimizer.lr for c in (load_config(first.with_name("config.py")), saved)
+    ]
+    assert rates == pytest.approx([1e-3, 4e-4])
 
     # The earlier run's checkpoints must not outlive the start of the one that replaces it.
     assert finetune(doclaynet, out, "--plain") == 0 and not (out / "generated").exists()
