@@ -33,21 +33,19 @@ from mmselfdoc.formats.page_sources import Named, index_pages
 DETECTOR_NAME = "detector.pth"
 _PAGE_LIST, _PSEUDO_LABELS = "unlabelled_pages.json", "pseudo_labels.json"
 _DEFAULT_MINUTES = {"cpu": 60.0}
-_SHARES = {
+_SHARES: dict[str, float] = {
     "pages": 3,
-    "pretrain": 4,
-    "teacher": 38,
+    "pretrain": 3,
+    "teacher": 36,
     "pseudo_labels": 3,
-    "finetune": 21,
+    "finetune": 13,
     "control": 24,
-    "all_labels": 6,
+    "all_labels": 17,
     "report": 1,
 }
 _RESULTS = (DETECTOR_NAME, REPORT_NAME, METRICS_NAME, LEDGER_NAME, _PAGE_LIST, _PSEUDO_LABELS)
 _STAGE_FOLDERS = ("pretrain", "teacher", "finetune", "control", "all_labels")
 _MOST_DOCUMENTS = 20_000
-# The last stage goes on from a trained detector: its steps and rate, as a share of the first's.
-_LAST_STAGE = 0.25
 
 
 @dataclass(frozen=True)
@@ -120,14 +118,16 @@ class _Job:
         refuse_results(self.folder, results, "--resume or --overwrite")
 
     def run_stages(self) -> FitResult:
-        run, unused = self.run, {"all_labels"} if self.val else set()
-        unused |= {"pretrain"} if run.init else set()
+        run, shares = self.run, dict(_SHARES)
+        if self.val:
+            shares["finetune"] += shares.pop("all_labels")
+        if run.init:
+            del shares["pretrain"]
         inputs = {
             "pages": self.corpus.fingerprint,
             "labels": self.train_set.fingerprint + self.val_set.fingerprint,
         }
         minutes = None if run.iters else run.minutes or _DEFAULT_MINUTES.get(run.chosen_preset)
-        shares = {stage: float(share) for stage, share in _SHARES.items() if stage not in unused}
         self.ledger = ledger = Ledger(self.folder, inputs, shares, minutes, self.clock)
 
         init = run.init
@@ -198,13 +198,11 @@ class _Job:
 
     def _finish(self, detector: Path, plain: bool) -> dict[str, Any]:
         log.info("\nFinishing on all the labels")
-        run = replace(self._options("finetune"), init=detector)
+        minutes = self.ledger.minutes_for("all_labels")
+        run = replace(self._options("finetune"), init=detector, minutes=minutes)
         cfg = self._detector_config("all_labels", run, plain)
         cfg.train_dataloader.dataset.split = None
         cfg.update(val_dataloader=None, val_cfg=None, val_evaluator=None)
-        steps = max(1, round(_LAST_STAGE * self.ledger.stages["finetune"]["steps"]))
-        cfg.train_cfg.update(max_iters=steps, max_minutes=self.ledger.minutes_for("all_labels"))
-        cfg.optim_wrapper.optimizer.lr *= _LAST_STAGE
         return _train(cfg)
 
     def _publish(self, detector: Path, metrics: dict[str, Any]) -> None:
