@@ -5,7 +5,7 @@ python benchmarks/finetune_speed.py [--labels TRAIN --val VAL] [--preset cpu] [-
 Ours is `finetune --plain` without its jitter. The baseline is that config with mmdet's own heads,
 data set, pipeline and optimiser wrapper, under mmengine's Runner; on a GPU it has float16 too.
 Pages a second count the loader, and leave out the first ten steps. By default the pages are
-generated. With `--val`, each model is scored by `mmselfdoc evaluate`.
+generated. `mmselfdoc evaluate` scores each model on `--val`, or on `--score` more generated pages.
 """
 
 import argparse
@@ -113,10 +113,18 @@ def train_one_side(args: argparse.Namespace) -> None:
     print(f"\n{args.batch * (args.iters - WARM_UP) / (ends[1] - ends[0])}")
 
 
+def generated(file: Path, seeds: range) -> Path:
+    from mmselfdoc.synthetic import write_labelled_set
+
+    write_labelled_set(file, file.parent, seeds, (1025, 1025))
+    return file
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--labels", type=Path)
     parser.add_argument("--val", type=Path)
+    parser.add_argument("--score", type=int, default=0, metavar="PAGES")
     parser.add_argument("--preset", default="cpu")
     parser.add_argument("--iters", type=int, default=150, help=f"more than {WARM_UP}")
     parser.add_argument("--seed", type=int, default=0)
@@ -130,9 +138,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder, labels = args.out or Path(name), args.labels
         if labels is None:
-            from mmselfdoc.synthetic import write_labelled_set
-
-            write_labelled_set(labels := folder / "train.json", folder, range(32), (1025, 1025))
+            labels = generated(folder / "train.json", range(32))
+        if args.score:
+            args.val = generated(folder / "val.json", range(32, 32 + args.score))
         speeds = {}
         for side in ("ours", "stock"):
             place = ["--labels", labels, "--side", side, "--out", folder / side]
