@@ -67,8 +67,8 @@ def start_from(cfg: Config, init: str | Path) -> None:
 
 def starting_weights(model: Any) -> list[str]:
     """The files that the model and its backbone are initialised from."""
-    inits = (part.get("init_cfg") for part in (model, model.get("backbone") or {}))
-    return [init["checkpoint"] for init in inits if "checkpoint" in (init or ())]
+    inits = (part.get("init_cfg") or {} for part in (model, model.get("backbone") or {}))
+    return [init["checkpoint"] for init in inits if "checkpoint" in init]
 
 
 def preset_config(
