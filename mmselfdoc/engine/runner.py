@@ -18,6 +18,7 @@ from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.log import log
 from mmselfdoc.core.stopwatch import Stopwatch
 from mmselfdoc.engine.loop import PageTrainLoop
+from mmselfdoc.upstream.channels_last import to_channels_last
 
 CONFIG_NAME = "config.py"
 LOG_NAME = "train.log"
@@ -59,7 +60,7 @@ class PageRunner(Runner):
                 log.removeHandler(file)
 
     def build_model(self, model: Any) -> nn.Module:
-        return super().build_model(model).to(memory_format=torch.channels_last)
+        return to_channels_last(super().build_model(model))
 
     def scale_lr(self, optim_wrapper: OptimWrapper, auto_scale_lr: Any = None) -> None:
         """As mmengine does, but counting accumulated steps, and with `power=0.5` for Adam."""

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from copy import deepcopy
 from importlib import import_module
 
 import numpy as np
@@ -19,6 +20,7 @@ from mmengine.runner import CheckpointLoader
 
 from mmselfdoc.core.errors import UserError
 from mmselfdoc.upstream import mmcv_gate, multimodal
+from mmselfdoc.upstream.channels_last import to_channels_last
 from mmselfdoc.upstream.compiled_ops import uses_compiled_ops
 
 
@@ -110,3 +112,19 @@ def test_the_focal_loss_that_mmdet_takes_on_a_gpu_equals_the_one_on_a_cpu():
     logits, labels = torch.randn(6, 3), torch.tensor([0, 1, 2, 3, 3, 0])
     on_a_cpu = focal_loss.FocalLoss()(logits, labels)
     torch.testing.assert_close(focal_loss.sigmoid_focal_loss(logits, labels), on_a_cpu)
+
+
+@pytest.mark.parametrize("channels", [4, 8, 12, 16])
+def test_a_narrow_shortcut_trains_in_channels_last(channels):
+    torch.manual_seed(0)
+    plain = torch.nn.Sequential(
+        torch.nn.Conv2d(3, channels, 3), torch.nn.Conv2d(channels, 2 * channels, 1, stride=2)
+    )
+    fast = to_channels_last(deepcopy(plain))
+    assert fast[0].weight.is_contiguous(memory_format=torch.channels_last)
+    for side in (58, 34, 30):
+        pages = torch.randn(4, 3, side, side)
+        for model in (plain, fast):
+            model(pages).square().mean().backward()
+    for ours, expected in zip(fast.parameters(), plain.parameters(), strict=True):
+        torch.testing.assert_close(ours.grad, expected.grad)

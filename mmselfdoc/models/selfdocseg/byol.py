@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from mmselfdoc.models.selfdocseg.mask_pooling import MaskPooling
 from mmselfdoc.registry import MODELS
+from mmselfdoc.upstream.channels_last import to_channels_last
 
 Part = dict[str, Any]
 
@@ -47,7 +48,7 @@ class MaskPoolingBYOL(BaseSelfSupervisor):
         self.similarity_loss = MODELS.build(similarity_loss)
         self.tau = tau
         self.momentum_branch = deepcopy(self._online_branch()).requires_grad_(False)
-        self.to(memory_format=torch.channels_last)
+        to_channels_last(self)
 
     def _online_branch(self) -> nn.ModuleDict:
         return nn.ModuleDict({"backbone": self.backbone, "neck": self.neck})
