@@ -74,6 +74,7 @@ def _plot(
         return None
     axes.set_title(title, loc="left", fontsize=10)
     axes.set(xlabel="step", ylim=(0, 1.08 * axes.get_ylim()[1]))
+    axes.set_xlim(left=0)
     axes.spines[["top", "right"]].set_visible(False)
     if len(axes.lines) > 1:
         axes.legend(frameon=False)

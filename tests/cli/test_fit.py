@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import PIL.Image
 import pytest
@@ -42,6 +43,9 @@ def test_fit_resumes_at_a_stage_and_finishes_on_all_labels(own_doclaynet, tmp_pa
     report = (out / "report.html").read_text()
     assert "too small to tell" in report and "cut the control short" not in report
     assert "&lt;b&gt;&amp;&#34;é" in report and "<b>" not in report
+    used = {Path(file).name for file, _ in json.loads((out / "unlabelled_pages.json").read_text())}
+    samples = re.findall("<figcaption>([^<:]*)</figcaption>", report)
+    assert len(samples) == 6 and set(samples) <= used
     sources = re.findall(r'(?:src|href)="([^"]*)', report)
     assert len(sources) > 9 and all(source.startswith("data:image/") for source in sources)
 

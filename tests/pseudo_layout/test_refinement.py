@@ -56,6 +56,7 @@ def test_outlines_move_with_their_boxes_and_twins_merge(refiner):
 @pytest.mark.parametrize("box", [(0, 0, 512, 640), (100, 100, 100, 100), (511.9, 0, 512, 0.1)])
 @pytest.mark.parametrize("level", [0, 255])
 def test_a_box_on_a_page_without_ink_stays(refiner, box, level):
+    refiner = replace(refiner, printed=())
     (region,) = refiner.refine(np.full((640, 512, 3), level, np.uint8), [Region("text", box)])
     assert region.box == pytest.approx(box)
 
@@ -68,3 +69,26 @@ def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
     gains = iter(found.values())
     monkeypatch.setattr(fitting, "_gain", lambda *arguments: next(gains))
     assert list(fit_refiner([(image, labelled)]).rules) == ["text", "rare"]
+
+
+def test_blank_paper_is_no_region_unless_some_was_labelled():
+    ((image, regions),) = pages([0])
+    image = np.pad(np.where(image > 200, 255, image), ((0, 200), (0, 0), (0, 0)), "maximum")
+    image[660:] = 255
+    image[780:790, 100:300:4] = 243
+    blank, faint = (100, 700, 300, 720), (100, 778, 300, 792)
+    labelled = [*regions, Region("field", blank)]
+    refiner = BoxRefiner.from_data(fit_refiner([(image, labelled)]).to_data())
+    guesses = [Region("text", blank, 0.9), Region("field", blank, 0.8), Region("text", faint, 0.7)]
+    assert [region.score for region in refiner.refine(image, guesses)] == [0.8, 0.7]
+
+
+def test_a_class_labelled_with_boxes_gets_boxes():
+    ((image, (region, *_)),) = pages([0])
+    x1, y1, x2, y2 = region.box
+    shaped = replace(region, polygons=([x1, y1, x2, y1, x2, y2],))
+    labelled = [replace(region, polygons=()), replace(shaped, label="wedge")]
+    refiner = BoxRefiner.from_data(fit_refiner([(image, labelled)]).to_data())
+    box, wedge = refiner.refine(image, [shaped, labelled[1]])
+    assert box.polygons[0] == pytest.approx(replace(box, polygons=()).outline[0])
+    assert len(wedge.polygons[0]) == 6

@@ -162,14 +162,17 @@ class _Job:
         )
         listed = [(str(ref.path.absolute()), ref.index) for ref in sorted(cleared.pages, key=str)]
         write_text(self.folder / _PAGE_LIST, json.dumps(listed))
-        left_out = "pages" if cleared.by_page else f"documents ({cleared.documents_left_out:,})"
-        log.info(f"{len(listed):,} of {len(self.corpus):,} pages; validation {left_out} left out")
+        log.info(f"{len(listed):,} of {len(self.corpus):,} pages remain")
         return {
             "pages": len(listed),
             "by_page": cleared.by_page,
             "documents_left_out": cleared.documents_left_out,
             "skipped": [error.args for error in (*self.corpus.skipped, *cleared.skipped)],
         }
+
+    def _unlabelled_pages(self) -> list[PageRef]:
+        listed = json.loads((self.folder / _PAGE_LIST).read_text())
+        return [PageRef(Path(file), index) for file, index in listed]
 
     def _pretrain(self) -> dict[str, Any]:
         log.info("\nPre-training")
@@ -184,10 +187,8 @@ class _Job:
 
     def _label(self, teacher: Path) -> dict[str, Any]:
         log.info("\nThe detector labels the unlabelled pages")
-        listed = json.loads((self.folder / _PAGE_LIST).read_text())
-        refs = [PageRef(Path(file), index) for file, index in listed]
         file, has_time = self.folder / _PSEUDO_LABELS, self.ledger.timer("pseudo_labels")
-        labelled = self.train_set.labels
+        refs, labelled = self._unlabelled_pages(), self.train_set.labels
         return write_pseudo_labels(teacher, refs, labelled, file, has_time, self.run.seed)
 
     def _control(self) -> dict[str, Any]:
@@ -210,7 +211,8 @@ class _Job:
             shutil.copyfileobj(original, copy)
         store_threshold(self.folder / DETECTOR_NAME, metrics["best_threshold"])
         write_text(self.folder / METRICS_NAME, json.dumps(metrics, indent=2, ensure_ascii=False))
-        write_report(self.folder, self.val_set.labels, self.corpus, self.ledger.stages, metrics)
+        pages = self._unlabelled_pages()
+        write_report(self.folder, self.val_set.labels, pages, self.ledger.stages, metrics)
 
     def _options(self, task: str) -> RunOptions:
         other = {"pretrain": "finetune.", "finetune": "pretrain."}[task]

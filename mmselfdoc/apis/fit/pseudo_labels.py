@@ -48,5 +48,5 @@ def write_pseudo_labels(
             layouts.append(PageLayout(page.ref, width, height, sure))
     if layouts:
         write_coco(layouts, labelled.classes, file)
-    log.info(f"It is sure of {len(layouts):,} of {seen:,} pages")
+    log.info(f"It looked at {seen:,} of {len(pages):,} pages, and is sure of {len(layouts):,}")
     return {"pages": len(layouts), "seen": seen, "skipped": [error.args for error in skipped]}

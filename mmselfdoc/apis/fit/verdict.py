@@ -1,6 +1,7 @@
 """Ours beside the control: which to keep, and what the report shows."""
 
 import json
+import random
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,11 @@ import numpy as np
 from mmselfdoc.apis.generated_stage import FOLDER as GENERATED
 from mmselfdoc.apis.train import METRICS_NAME
 from mmselfdoc.core.atomic import write_text
-from mmselfdoc.core.page import Image
+from mmselfdoc.core.page import Image, PageRef
 from mmselfdoc.core.region import PageLayout
 from mmselfdoc.evaluation.layout_metric import read_scored_boxes
 from mmselfdoc.formats import LabelSet
-from mmselfdoc.pages import Corpus, read_page, read_pages
+from mmselfdoc.pages import read_page, read_pages
 from mmselfdoc.pseudo_layout import layout_mask
 from mmselfdoc.scoring.bootstrap import MIN_DOCUMENTS, compare
 from mmselfdoc.scoring.matching import Matches
@@ -48,7 +49,7 @@ def judge(folder: Path, val: LabelSet) -> dict[str, Any]:
 def write_report(
     folder: Path,
     val: LabelSet,
-    corpus: Corpus,
+    unlabelled: list[PageRef],
     stages: dict[str, dict[str, Any]],
     metrics: dict[str, Any],
 ) -> None:
@@ -61,7 +62,7 @@ def write_report(
         teacher=json.loads((folder / "teacher" / METRICS_NAME).read_bytes()),
         curves={stage: _logged(folder / stage) for stage in stages}
         | {"generated": _logged(folder / "teacher" / GENERATED)},
-        masks=_mask_samples(corpus),
+        masks=_mask_samples(unlabelled),
         worst=_worst_pages(folder / _FOLDERS[comparison["kept"]], val, metrics["best_threshold"]),
     )
     write_text(folder / REPORT_NAME, page)
@@ -84,11 +85,10 @@ def _logged(stage: Path) -> list[dict[str, float]]:
     return list({row["step"]: row for row in map(json.loads, lines) if "loss" in row}.values())
 
 
-def _mask_samples(corpus: Corpus) -> list[tuple[str, Image]]:
-    if not len(corpus):
-        return []
-    pages = read_pages(corpus.sample(_MASK_SAMPLES, seed=0), on_skip=lambda error: None)
-    images = [(page.ref.path.name, fit_within(page.image, 800, 800)) for page in pages]
+def _mask_samples(refs: list[PageRef]) -> list[tuple[str, Image]]:
+    drawn = random.Random(0).sample(refs, min(len(refs), _MASK_SAMPLES))
+    pages = read_pages(drawn, on_skip=lambda error: None) if drawn else ()
+    images = [(page.ref.short_name, fit_within(page.image, 800, 800)) for page in pages]
     return [(name, draw_mask(image, layout_mask(image))) for name, image in images]
 
 

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mmselfdoc.core.page import Image
+from mmselfdoc.core.page import Box, Image
 from mmselfdoc.pseudo_layout.ink import ink_mask
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,7 @@ _MAX_PIXELS = 3_000_000  # Finer ink moves no edge by more than a two-thousandth
 _REACH = 5  # How far a side may move, in typical errors.
 _CONTEXT = 4  # How far beyond a candidate its surroundings are measured, in units.
 _THIN_INK = 0.06  # Lines touch through their descenders, so ink below this share also ends one.
+_FLAT = 8  # Grey levels. Print too faint to count as ink still varies by more.
 
 
 class Candidates(NamedTuple):
@@ -44,6 +45,15 @@ class PageInk:
     def typical_error(self, box: Floats) -> Floats:
         """How far a detector is usually off, on each side."""
         return np.tile(0.002 * self.size + 0.05 * (box[2:] - box[:2]), 2)
+
+    def is_blank(self, image: Image, box: Box) -> bool:
+        """Whether the box, in the pixels of the page's `image`, holds nothing but even paper."""
+        x1, y1, x2, y2 = self.scale * box
+        if self._ink_between(np.array([round(x1), round(x2)]), y1, y2, axis=0).any():
+            return False
+        left, top, right, bottom = (max(round(side), 0) for side in box)
+        paper = image[top:bottom, left:right]
+        return paper.size == 0 or bool(np.ptp(paper, axis=(0, 1)).max() < _FLAT)
 
     def candidates(self, box: Floats, side: int, start: float, error: float) -> Candidates:
         """The ends of the ink between the box's two adjoining sides, near `start`."""

@@ -25,6 +25,8 @@ _TOLERANCE = 0.25  # An option this many typical errors from the truth counts 1/
 class _Example(NamedTuple):
     ink: PageInk
     box: Floats
+    is_blank: bool
+    has_shape: bool
 
 
 class _Choices(NamedTuple):
@@ -55,7 +57,11 @@ def fit_refiner(pages: Iterable[tuple[Image, Sequence[Region]]], seed: int = 0) 
     gains = {name: _gain(rule, _trials(examples[name], rng)) for name, rule in rules.items()}
     totals = {name: gain * len(examples[name]) for name, gain in gains.items()}
     pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
-    return BoxRefiner({name: rule for name, rule in rules.items() if totals[name] + pooled > 0})
+    return BoxRefiner(
+        {name: rule for name, rule in rules.items() if totals[name] + pooled > 0},
+        [name for name, found in examples.items() if not any(one.is_blank for one in found)],
+        [name for name, found in examples.items() if not any(one.has_shape for one in found)],
+    )
 
 
 def _examples(pages: Iterable[tuple[Image, Sequence[Region]]]) -> dict[str, list[_Example]]:
@@ -64,19 +70,20 @@ def _examples(pages: Iterable[tuple[Image, Sequence[Region]]]) -> dict[str, list
         ink = PageInk(image)
         for region in regions:
             if not region.crowd and len(examples[region.label]) < _BOXES_PER_CLASS:
-                examples[region.label].append(_Example(ink, ink.scale * region.box))
+                traits = ink.is_blank(image, region.box), bool(region.polygons)
+                examples[region.label].append(_Example(ink, ink.scale * region.box, *traits))
     return dict(examples)
 
 
 def _margins(examples: dict[str, list[_Example]]) -> dict[str, Floats]:
     """Each class's median margin. That of all classes counts as two more boxes."""
-    own = {name: np.array([_margin(*one) for one in found]) for name, found in examples.items()}
+    own = {name: np.array([_margin(one) for one in found]) for name, found in examples.items()}
     usual = np.median(np.concatenate(list(own.values())), axis=0)
     return {name: np.median([*rows, usual, usual], axis=0).round(4) for name, rows in own.items()}
 
 
-def _margin(ink: PageInk, box: Floats) -> Floats:
-    margin = np.zeros(4)
+def _margin(example: _Example) -> Floats:
+    ink, box, margin = example.ink, example.box, np.zeros(4)
     for side, error in enumerate(ink.typical_error(box)):
         gaps = OUTWARD[side] * (box[side] - ink.candidates(box, side, box[side], error).positions)
         if len(gaps):
@@ -97,7 +104,7 @@ def _trials(examples: list[_Example], rng: np.random.Generator) -> list[tuple[_E
 
 def _choices(trials: list[tuple[_Example, Floats]], side: int, margin: float) -> _Choices:
     features, rightness = [], []
-    for (ink, truth), guess in trials:
+    for (ink, truth, *_), guess in trials:
         # When the left and right are chosen, the top and bottom have been.
         box = guess if side % 2 else np.array([guess[0], truth[1], guess[2], truth[3]])
         positions, described = options(ink, box, guess, side, margin)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.page import Image
-from mmselfdoc.core.region import Region
+from mmselfdoc.core.region import Region, box_outline
 from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, Floats, PageInk
 
 # Top and bottom first: the lines that they take in decide where the left and right lie.
@@ -47,31 +47,46 @@ class ClassRule:
 
 @dataclass(frozen=True)
 class BoxRefiner:
-    """A class without a rule is left as it was predicted."""
+    """Without a rule, a class's boxes stay where they were predicted.
+
+    `printed` names the classes that were never labelled on blank paper, and `rectangular` those
+    that were never labelled with a shape.
+    """
 
     rules: dict[str, ClassRule]
+    printed: Sequence[str] = ()
+    rectangular: Sequence[str] = ()
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "BoxRefiner":
-        return cls({name: ClassRule(*map(np.array, rule)) for name, rule in data["rules"].items()})
+        rules = {name: ClassRule(*map(np.array, rule)) for name, rule in data["rules"].items()}
+        return cls(rules, data.get("printed", ()), data.get("rectangular", ()))
 
     def to_data(self) -> dict[str, Any]:
         rules = self.rules.items()
-        return {"rules": {name: [r.margins.tolist(), r.weights.tolist()] for name, r in rules}}
+        return {
+            "rules": {name: [r.margins.tolist(), r.weights.tolist()] for name, r in rules},
+            "printed": list(self.printed),
+            "rectangular": list(self.rectangular),
+        }
 
     def refine(self, image: Image, regions: Sequence[Region]) -> list[Region]:
         """Best score first. Of regions of one class that end up in one place, the best stays."""
-        if not any(region.label in self.rules for region in regions):
+        known = {*self.rules, *self.printed, *self.rectangular}
+        if not any(region.label in known for region in regions):
             return list(regions)
         ink = PageInk(image)
         kept: list[Region] = []
         for region in sorted(regions, key=lambda region: -region.score):
+            if region.polygons and region.label in self.rectangular:
+                region = replace(region, polygons=(box_outline(region.box),))
             if rule := self.rules.get(region.label):
                 region = _moved(region, rule.snap(ink, ink.scale * region.box) / ink.scale)
                 rivals = np.array([other.box for other in kept if other.label == region.label])
                 if len(rivals) and iou(rivals, np.array(region.box)).max() > _SAME_BOX:
                     continue
-            kept.append(region)
+            if not (region.label in self.printed and ink.is_blank(image, region.box)):
+                kept.append(region)
         return kept
 
 
