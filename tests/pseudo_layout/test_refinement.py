@@ -61,6 +61,14 @@ def test_a_box_on_a_page_without_ink_stays(refiner, box, level):
     assert region.box == pytest.approx(box)
 
 
+@pytest.mark.parametrize("side", [1, 9])
+def test_a_sliver_of_a_tiny_page_stays(refiner, side):
+    sliver = Region("text", (0, 0, side, 0.3))
+    image = np.zeros((side, side, 3), np.uint8)
+    (region,) = replace(refiner, printed=()).refine(image, [sliver])
+    assert region.box == pytest.approx(sliver.box)
+
+
 def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
     found = {"text": 0.04, "rare": -0.01, "odd": -0.5}
     counts = {"text": 40, "rare": 2, "odd": 1}

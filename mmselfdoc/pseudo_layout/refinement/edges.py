@@ -59,7 +59,8 @@ class PageInk:
         """The ends of the ink between the box's two adjoining sides, near `start`."""
         axis, outward = side % 2, OUTWARD[side]
         reach, context = _REACH * error + self.unit, _CONTEXT * self.unit
-        steps = np.arange(-int(reach + context), int(reach + context) + 1)
+        farthest = max(1, int(reach + context))
+        steps = np.arange(-farthest, farthest + 1)
         lines = round(start) + outward * steps
         share = self._ink_between(lines, box[1 - axis], box[3 - axis], axis)
 
