@@ -14,7 +14,7 @@ from mmselfdoc.core.log import log
 from mmselfdoc.core.stopwatch import Stopwatch
 from mmselfdoc.datasets.base import BasePageDataset
 from mmselfdoc.datasets.sampler import PageSampler, seed_at
-from mmselfdoc.engine.budget import affordable_steps
+from mmselfdoc.engine.budget import Budget
 from mmselfdoc.engine.data_root import refuse_unfollowed_data_root
 from mmselfdoc.engine.schedule import ShapedLR
 from mmselfdoc.registry import LOOPS
@@ -61,7 +61,9 @@ class PageTrainLoop(IterBasedTrainLoop):
         if min(pages, default=max_minutes or 0) <= 0:
             raise UserError("train_cfg needs a positive max_epochs, max_iters or max_minutes.")
         fewest = (min_epochs or 0) * len(self.dataset)
-        self.set_length(math.ceil(max(fewest, min(pages, default=_UNLIMITED))))
+        self._most_pages = math.ceil(max(fewest, min(pages, default=_UNLIMITED)))
+        self.set_length(self._most_pages)
+        self._budget: Budget | None = None
         self.val_pages = val_interval * self.base_batch if val_interval else math.inf
         self._epoch = self._iter = 0
         self.stop_training = False
@@ -75,11 +77,33 @@ class PageTrainLoop(IterBasedTrainLoop):
         self._max_epochs = math.ceil(pages / len(self.dataset))
 
     def fit_to_minutes(self, spent: Stopwatch) -> None:
-        """Turn `max_minutes` into a length, once. A resumed run has its checkpoint's."""
+        """Turn `max_minutes` into a length. A resumed run keeps its checkpoint's."""
         if self.max_minutes and not self.pages_seen:
-            pages = affordable_steps(self.runner, 60 * self.max_minutes, spent) * self.batch
-            self.set_length(min(self.max_pages, max(1, pages // self.base_batch) * self.base_batch))
+            self._budget = Budget(self.runner, self.max_minutes, spent)
+            self._limit_to(self._budget.first_plan())
         self.max_minutes = None
+
+    def _limit_to(self, steps: int) -> None:
+        base_steps = max(
+            steps * self.batch // self.base_batch, self.pages_seen // self.base_batch + 1
+        )
+        self.set_length(min(self._most_pages, base_steps * self.base_batch))
+
+    def _keep_to_budget(self) -> None:
+        planned = self._max_iters
+        if steps := self._budget and self._budget.revised_plan(self._iter, planned):
+            self._limit_to(steps)
+        if self._max_iters != planned:
+            log.info(f"At its present pace the run has time for {self._max_iters:,} steps")
+            self._follow_length()
+            self.runner.dump_config()
+
+    def _follow_length(self) -> None:
+        runner = self.runner
+        runner.optim_wrapper.initialize_count_status(runner.model, self._iter, self._max_iters)
+        for scheduler in runner.param_schedulers or ():
+            if isinstance(scheduler, ShapedLR):
+                scheduler.seek(self._iter, self._max_iters)
 
     def run(self) -> torch.nn.Module:
         runner = self.runner
@@ -87,6 +111,7 @@ class PageTrainLoop(IterBasedTrainLoop):
         runner.call_hook("before_train")
         runner.call_hook("before_train_epoch")
         while self._iter < self._max_iters and not self.stop_training:
+            self._keep_to_budget()
             before = self.pages_seen
             self.train_on(next(batches))
             for _ in range(self._epoch, self.pages_seen // len(self.dataset)):
@@ -104,7 +129,7 @@ class PageTrainLoop(IterBasedTrainLoop):
     def _start(self) -> Iterator[Any]:
         runner, sampler = self.runner, self.dataloader.sampler
         self.fit_to_minutes(Stopwatch())
-        runner.optim_wrapper.initialize_count_status(runner.model, self._iter, self._max_iters)
+        self._follow_length()
         self._epoch = self.pages_seen // len(self.dataset)
         sampler.seed, sampler.start, sampler.batch = runner.seed, self.pages_seen, self.batch
         if isinstance(self.dataset, BasePageDataset):
@@ -114,9 +139,6 @@ class PageTrainLoop(IterBasedTrainLoop):
             log.info(f"Training on {self.dataset.describe()}")
         if len(sampler.pages) < len(self.dataset):
             log.info(f"The run affords {len(sampler.pages):,} pages, drawn across the documents")
-        for scheduler in runner.param_schedulers or ():
-            if isinstance(scheduler, ShapedLR):
-                scheduler.seek(self._iter, self._max_iters)
         self._log_plan()
         return iter(self.dataloader)
 

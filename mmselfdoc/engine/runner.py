@@ -31,6 +31,7 @@ class PageRunner(Runner):
     on_start: Callable[[], None] = staticmethod(lambda: None)
     # Started when the run was, for a time budget.
     clock: Stopwatch | None = None
+    _has_started = False  # On the first rank only.
 
     def __init__(self, cfg: Config, experiment_name: str | None = None, **settings: Any) -> None:
         # Loggers and visualizers are shared by this name, and mmengine's repeats within a second.
@@ -77,7 +78,9 @@ class PageRunner(Runner):
             super()._init_model_weights()
 
     def dump_config(self) -> None:
-        """Not yet: a run that is refused must leave the earlier run's config in place."""
+        """Only once started: a run that is refused must leave the earlier config in place."""
+        if self._has_started:
+            write_text(Path(self.work_dir) / CONFIG_NAME, self._repeatable_config().pretty_text)
 
     def load_or_resume(self) -> None:
         super().load_or_resume()
@@ -85,7 +88,8 @@ class PageRunner(Runner):
             self._train_loop.fit_to_minutes(self.clock or Stopwatch())
         if self._train_loop is not None and self.rank == 0:
             self.on_start()
-            write_text(Path(self.work_dir) / CONFIG_NAME, self._repeatable_config().pretty_text)
+            self._has_started = True
+            self.dump_config()
         if self.distributed:
             torch.distributed.barrier()
 

@@ -6,6 +6,7 @@ from mmselfdoc.apis.train import train
 from mmselfdoc.core import stopwatch
 from mmselfdoc.core.errors import Stopped
 from mmselfdoc.engine import budget
+from mmselfdoc.engine.loop import PageTrainLoop
 from tests import tiny
 
 
@@ -40,3 +41,24 @@ def test_minutes_become_steps_that_repeat_and_resume(doclaynet, tmp_path, monkey
         train(config("parts", custom_hooks=[dict(type="SignalHook", step=3)]))
     steps_take(600)
     tiny.assert_same_weights(first.model, train(config("parts", resume=True)).model)
+
+
+@pytest.mark.parametrize(("trial", "real"), [(1, 3), (4, 2)])
+def test_a_run_keeps_its_time_when_the_pace_changes(doclaynet, tmp_path, monkeypatch, trial, real):
+    now, rates, step = [0.0], [], PageTrainLoop.train_on
+
+    def slow_step(loop, batch):
+        rates.append(loop.runner.optim_wrapper.get_lr()["lr"][0])
+        now[0] += real
+        step(loop, batch)
+
+    monkeypatch.setattr(PageTrainLoop, "train_on", slow_step)
+    monkeypatch.setattr(stopwatch.Stopwatch, "read", lambda watch: now[0])
+    monkeypatch.setattr(budget, "_time_a_step", lambda runner: trial)
+    settings = {"train_cfg.max_epochs": None, "train_cfg.max_minutes": 1.5}
+    settings["auto_scale_lr.base_batch_size"] = 2
+    result = train(tiny.pretrain_config(doclaynet, tmp_path, **settings))
+    assert 80 <= now[0] <= 90
+    assert rates[-1] < max(rates) / 50
+    assert load_config(tmp_path / "config.py").train_cfg.max_iters == result.steps == len(rates)
+    assert (tmp_path / f"iter_{len(rates)}.pth").exists()

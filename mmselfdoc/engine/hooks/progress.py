@@ -34,6 +34,7 @@ class ProgressHook(Hook):
     def after_train_iter(self, runner: Runner, *_: Any, **__: Any) -> None:
         loss = f"loss {runner.message_hub.get_scalar('train/loss').mean(20):.3f}"
         self.bar.set_postfix_str(loss, refresh=False)
+        self.bar.total = runner.max_iters
         self.bar.update()
         if self.bar.disable and monotonic() - self.last_line > _SECONDS_BETWEEN_LINES:
             self.last_line = monotonic()
