@@ -83,6 +83,17 @@ def test_boxes_and_outlines_move_with_the_pixels(seed):
     assert results["gt_bboxes_labels"].tolist() == [1]
 
 
+def test_jitter_seldom_puts_a_region_on_the_edge():
+    np.random.seed(0)
+    layout = PageLayout(PageRef("a.png"), 192, 256, [Region("text", (16, 12, 176, 236))])
+    page = LoadPage((256, 192))({"img": block_page(), "layout": layout, "classes": ("text",)})
+    jitter = JitterPage((0.65, 1.3), shift=0.1)
+    tops = np.array(
+        [jitter(LoadRegions()(dict(page)))["gt_bboxes"].numpy()[0, 1] for _ in range(200)]
+    )
+    assert (tops < 0.5).mean() < 0.1 and tops.min() >= -1e-3 and tops.std() > 10
+
+
 def draws(count, rank=0, ranks=1, start=0):
     sampler = PageSampler(range(10), seed=3)
     sampler.rank, sampler.world_size, sampler.start = rank, ranks, start

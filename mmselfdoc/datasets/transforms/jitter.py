@@ -31,9 +31,9 @@ class JitterPage(BaseTransform):
         size = np.array(image.shape[1::-1])
         corners = boxes.numpy().reshape(-1, 2)
         low, high = corners.min(0), corners.max(0)
-        scale = np.minimum(np.random.uniform(self.scale[0], self.scale[1], 2), size / (high - low))
-        offset = size * ((1 - scale) / 2 + np.random.uniform(-self.shift, self.shift, 2))
-        offset = np.clip(offset, -low * scale, size - high * scale)
+        scale = _draw_within(self.scale[0], self.scale[1], 0, size / (high - low))
+        centred, shift = size * (1 - scale) / 2, size * self.shift
+        offset = _draw_within(centred - shift, centred + shift, -low * scale, size - high * scale)
 
         # OpenCV counts from the first pixel's centre, and boxes from its corner.
         warp = np.column_stack([np.diag(scale), offset + (scale - 1) / 2])
@@ -44,3 +44,9 @@ class JitterPage(BaseTransform):
         moved = [[(p.reshape(-1, 2) * scale + offset).ravel() for p in parts] for parts in masks]
         results["gt_masks"] = PolygonMasks(moved, masks.height, masks.width)
         return results
+
+
+def _draw_within(low: Any, high: Any, lowest: Any, highest: Any) -> np.ndarray:
+    """Clipping the draw instead would often put a region on the edge, and teach that it is one."""
+    low, high = np.clip(low, lowest, highest), np.clip(high, lowest, highest)
+    return low + (high - low) * np.random.random(2)
