@@ -94,10 +94,17 @@ class LabelSet:
         pages, _, classes = self._regions()
         return pages, classes
 
-    @cached_property
+    @property
     def has_shapes(self) -> bool:
         """Whether any region is more than its box."""
-        return bool(self.columns.regions["count"][self._regions()[1]].any())
+        return len(self.rectangular_classes) < len(self.classes)
+
+    @cached_property
+    def rectangular_classes(self) -> tuple[str, ...]:
+        """Those of which no region is more than its box."""
+        _, rows, classes = self._regions()
+        shaped = np.unique(classes[self.columns.regions["count"][rows] > 0])
+        return tuple(name for number, name in enumerate(self.classes) if number not in shaped)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,13 +1,17 @@
 import json
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from mmselfdoc.core.boxes import iou
 from mmselfdoc.core.region import Region
+from mmselfdoc.datasets import LayoutDataset
+from mmselfdoc.engine.hooks.refinement import BoxRefinementHook, _varied_pages
+from mmselfdoc.formats import read_labels, write_coco
 from mmselfdoc.pseudo_layout.refinement import BoxRefiner, fit_refiner, fitting
-from mmselfdoc.synthetic import generate_page
+from mmselfdoc.synthetic import generate_page, write_labelled_set
 
 MARGIN = np.array([-6, -3, 6, 3])
 
@@ -95,8 +99,23 @@ def test_a_class_labelled_with_boxes_gets_boxes():
     ((image, (region, *_)),) = pages([0])
     x1, y1, x2, y2 = region.box
     shaped = replace(region, polygons=([x1, y1, x2, y1, x2, y2],))
-    labelled = [replace(region, polygons=()), replace(shaped, label="wedge")]
-    refiner = BoxRefiner.from_data(fit_refiner([(image, labelled)]).to_data())
-    box, wedge = refiner.refine(image, [shaped, labelled[1]])
+    refiner = BoxRefiner.from_data(BoxRefiner({}, rectangular=[region.label]).to_data())
+    box, wedge = refiner.refine(image, [shaped, replace(shaped, label="wedge")])
     assert box.polygons[0] == pytest.approx(replace(box, polygons=()).outline[0])
     assert len(wedge.polygons[0]) == 6
+
+
+def test_a_shape_counts_though_its_page_is_outside_the_sample(tmp_path):
+    write_labelled_set(tmp_path / "plain.json", tmp_path, range(4), (320, 256), noise=False)
+    labels = read_labels(tmp_path / "plain.json")
+    layouts = [replace(p, regions=[replace(r, polygons=()) for r in p.regions]) for p in labels]
+    (sampled,) = _varied_pages(labels, 1)
+    regions = layouts[sampled - 1].regions
+    x1, y1, x2, y2 = regions[0].box
+    regions[0] = replace(regions[0], polygons=([x1, y1, x2, y1, x2, y2],))
+    write_coco(layouts, labels.classes, tmp_path / "shaped.json")
+    runner = Mock()
+    runner.train_dataloader.dataset = LayoutDataset(str(tmp_path / "shaped.json"))
+    BoxRefinementHook(pages=1).before_run(runner)
+    _, stored = runner.message_hub.update_info.call_args.args
+    assert set(stored["rectangular"]) == set(labels.classes) - {regions[0].label}

@@ -1,7 +1,6 @@
 """Ours beside the control: which to keep, and what the report shows."""
 
 import json
-import random
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from mmselfdoc.core.page import Image, PageRef
 from mmselfdoc.core.region import PageLayout
 from mmselfdoc.evaluation.layout_metric import read_scored_boxes
 from mmselfdoc.formats import LabelSet
-from mmselfdoc.pages import read_page, read_pages
+from mmselfdoc.pages import Corpus, read_page, read_pages
 from mmselfdoc.pseudo_layout import layout_mask
 from mmselfdoc.scoring.bootstrap import MIN_DOCUMENTS, compare
 from mmselfdoc.scoring.matching import Matches
@@ -86,8 +85,9 @@ def _logged(stage: Path) -> list[dict[str, float]]:
 
 
 def _mask_samples(refs: list[PageRef]) -> list[tuple[str, Image]]:
-    drawn = random.Random(0).sample(refs, min(len(refs), _MASK_SAMPLES))
-    pages = read_pages(drawn, on_skip=lambda error: None) if drawn else ()
+    if not refs:
+        return []
+    pages = read_pages(list(Corpus.of(refs).sample(_MASK_SAMPLES, 0)), on_skip=lambda error: None)
     images = [(page.ref.short_name, fit_within(page.image, 800, 800)) for page in pages]
     return [(name, draw_mask(image, layout_mask(image))) for name, image in images]
 

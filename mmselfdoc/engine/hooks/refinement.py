@@ -1,5 +1,7 @@
 """Fits the refinement of boxes, which validation then uses and the model file keeps."""
 
+from dataclasses import replace
+
 import numpy as np
 from mmengine.hooks import Hook
 from mmengine.runner import Runner
@@ -32,6 +34,7 @@ class BoxRefinementHook(Hook):
         # Training names an unreadable page when it meets it.
         pages = read_pages(list(regions), on_skip=lambda error: None)
         refiner = fit_refiner((page.image, regions[page.ref]) for page in pages)
+        refiner = replace(refiner, rectangular=dataset.labels.rectangular_classes)
         runner.message_hub.update_info(REFINER, refiner.to_data())
         left = [name for name in dataset.labels.classes if name not in refiner.rules]
         exception = f", except for {', '.join(left)}" if left else ""

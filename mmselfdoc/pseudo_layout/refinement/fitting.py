@@ -25,8 +25,6 @@ _TOLERANCE = 0.25  # An option this many typical errors from the truth counts 1/
 class _Example(NamedTuple):
     ink: PageInk
     box: Floats
-    is_blank: bool
-    has_shape: bool
 
 
 class _Choices(NamedTuple):
@@ -39,7 +37,7 @@ class _Choices(NamedTuple):
 
 def fit_refiner(pages: Iterable[tuple[Image, Sequence[Region]]], seed: int = 0) -> BoxRefiner:
     """Learns each class's margins and choice of edges, and drops the classes that do not gain."""
-    examples = _examples(pages)
+    examples, met_blank = _examples(pages)
     if not examples:
         return BoxRefiner({})
     rng = np.random.default_rng(seed)
@@ -59,20 +57,24 @@ def fit_refiner(pages: Iterable[tuple[Image, Sequence[Region]]], seed: int = 0) 
     pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
     return BoxRefiner(
         {name: rule for name, rule in rules.items() if totals[name] + pooled > 0},
-        [name for name, found in examples.items() if not any(one.is_blank for one in found)],
-        [name for name, found in examples.items() if not any(one.has_shape for one in found)],
+        printed=[name for name in examples if name not in met_blank],
     )
 
 
-def _examples(pages: Iterable[tuple[Image, Sequence[Region]]]) -> dict[str, list[_Example]]:
+def _examples(
+    pages: Iterable[tuple[Image, Sequence[Region]]],
+) -> tuple[dict[str, list[_Example]], set[str]]:
+    """Some boxes of each class, and the classes that have any box on blank paper."""
     examples: dict[str, list[_Example]] = defaultdict(list)
+    met_blank = set()
     for image, regions in pages:
         ink = PageInk(image)
         for region in regions:
+            if ink.is_blank(image, region.box):
+                met_blank.add(region.label)
             if not region.crowd and len(examples[region.label]) < _BOXES_PER_CLASS:
-                traits = ink.is_blank(image, region.box), bool(region.polygons)
-                examples[region.label].append(_Example(ink, ink.scale * region.box, *traits))
-    return dict(examples)
+                examples[region.label].append(_Example(ink, ink.scale * region.box))
+    return dict(examples), met_blank
 
 
 def _margins(examples: dict[str, list[_Example]]) -> dict[str, Floats]:
@@ -83,7 +85,7 @@ def _margins(examples: dict[str, list[_Example]]) -> dict[str, Floats]:
 
 
 def _margin(example: _Example) -> Floats:
-    ink, box, margin = example.ink, example.box, np.zeros(4)
+    (ink, box), margin = example, np.zeros(4)
     for side, error in enumerate(ink.typical_error(box)):
         gaps = OUTWARD[side] * (box[side] - ink.candidates(box, side, box[side], error).positions)
         if len(gaps):
@@ -104,7 +106,7 @@ def _trials(examples: list[_Example], rng: np.random.Generator) -> list[tuple[_E
 
 def _choices(trials: list[tuple[_Example, Floats]], side: int, margin: float) -> _Choices:
     features, rightness = [], []
-    for (ink, truth, *_), guess in trials:
+    for (ink, truth), guess in trials:
         # When the left and right are chosen, the top and bottom have been.
         box = guess if side % 2 else np.array([guess[0], truth[1], guess[2], truth[3]])
         positions, described = options(ink, box, guess, side, margin)
