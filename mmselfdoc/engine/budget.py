@@ -12,8 +12,8 @@ from mmselfdoc.core.stopwatch import Stopwatch
 from mmselfdoc.engine.hooks.shared import largest_on_any_rank
 
 _WARM_UP_STEPS = 2
-# On a GPU, enough to use up the batches that the loader has made in advance.
-_TIMED_STEPS = {"cpu": 5, "cuda": 100}
+# On a GPU, enough to use up most batches that the loader has made in advance.
+_TIMED_STEPS = {"cpu": 5, "cuda": 40}
 _SCORING_COST = 0.6  # Of a validation page, in training pages.
 _MARGIN = 0.97  # For the last checkpoint.
 _CHECKS, _FEWEST_BETWEEN_CHECKS = 20, 10
