@@ -25,6 +25,7 @@ _PLOTS = {
     "Detector loss": [
         ("generated", "loss", "generated pages", "#2da44e"),
         ("teacher", "loss", "fine-tuning", _OURS),
+        ("all_labels", "loss", "all labels", "#8250df"),
         ("finetune", "loss", "self-training", "#d1730f"),
         ("control", "loss", "control", _CONTROL),
     ],

@@ -3,12 +3,13 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import PIL.Image
 import pytest
 
 import tests.faults  # noqa: F401
-from mmselfdoc.apis.fit import pseudo_labels, verdict
+from mmselfdoc.apis.fit import job, verdict
 from mmselfdoc.apis.fit.ledger import Ledger
 from mmselfdoc.checkpoints.model_file import ModelFile
 from mmselfdoc.core.region import PageLayout, Region
@@ -32,8 +33,10 @@ def test_fit_resumes_at_a_stage_and_finishes_on_all_labels(own_doclaynet, tmp_pa
     assert tiny.fit(pages, labels, out, "--resume") == 0
     assert (out / "pretrain" / "pretrained.pth").stat().st_mtime_ns == pretrained
     assert "Resuming after 4 of 8 pages" in (out / "teacher" / "train.log").read_text()
-    assert "Training on 8 pages" in (out / "all_labels" / "train.log").read_text()
-    tiny.assert_same_weights(out / "detector.pth", out / "all_labels" / "detector.pth")
+    for stage in ("all_labels", "finetune"):
+        assert "Training on 8 pages" in (out / stage / "train.log").read_text()
+    assert "all_labels/detector.pth" in (out / "finetune" / "config.py").read_text()
+    tiny.assert_same_weights(out / "detector.pth", out / "finetune" / "detector.pth")
     assert ModelFile.read(out / "detector.pth").refiner["rules"]
     assert ModelFile.read(out / "control" / "detector.pth").refiner is None
     assert "pretrained.pth" not in (out / "control" / "train.log").read_text()
@@ -71,9 +74,7 @@ def test_a_winning_control_is_kept_and_a_short_one_is_named(
 def test_self_training_takes_sure_pages_that_have_no_labels(
     doclaynet, detector, tmp_path, monkeypatch
 ):
-    for module in (consistency, pseudo_labels):  # The tiny detector is sure of nothing.
-        monkeypatch.setattr(module, "LOWEST_SCORE", 0.05)
-    monkeypatch.setattr(consistency, "_SURE", 0.05)
+    monkeypatch.setattr(consistency, "_SURE", 0.05)  # The tiny detector is sure of nothing.
     train, val, test = (doclaynet / "COCO" / f"{split}.json" for split in ("train", "val", "test"))
     assert (
         tiny.fit(
@@ -94,16 +95,40 @@ def test_self_training_takes_sure_pages_that_have_no_labels(
         assert ("3 model-labelled" in (tmp_path / stage / "train.log").read_text()) == used
 
 
-def test_a_page_is_sure_without_its_clashes_and_with_few_doubts():
-    body, picture = Region("body", (0, 0, 100, 100)), Region("picture", (10, 10, 40, 40))
-    habits = consistency.LayoutHabits([PageLayout(None, 100, 200, [body, picture])])
-    inner, clash = replace(picture, score=0.9), Region("note", (0, 60, 100, 100), 0.8)
-    assert habits.sure_regions([clash, inner, body]) == [body, inner]
-    doubt = Region("note", (0, 150, 100, 200), 0.4)
-    assert habits.sure_regions([body, doubt]) == []
-    sure = [body, Region("note", (0, 110, 100, 120)), inner]
-    assert habits.sure_regions([doubt, *sure]) == [*sure, replace(doubt, crowd=True)]
-    assert habits.sure_regions([]) == []
+def test_a_job_that_labelled_pages_before_its_control_resumes_in_that_order(
+    doclaynet, detector, tmp_path, monkeypatch
+):
+    arguments = doclaynet / "PNG", doclaynet / "COCO" / "train.json", tmp_path, "--init", detector
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(Ledger, "came_before", lambda *stages: True)
+        earlier_release.setattr(job._Job, "_control", Mock(side_effect=KeyboardInterrupt))
+        assert tiny.fit(*arguments, length=("--iters", 1)) == 130
+    assert tiny.fit(*arguments, "--resume", length=("--iters", 1)) == 0
+    assert "finetune/detector.pth" in (tmp_path / "all_labels" / "config.py").read_text()
+    tiny.assert_same_weights(tmp_path / "detector.pth", tmp_path / "all_labels" / "detector.pth")
+
+
+BODY, PICTURE = Region("body", (0, 0, 100, 100)), Region("picture", (10, 10, 40, 40))
+
+
+def habits(pages, regions=(BODY, PICTURE)):
+    return consistency.LayoutHabits([PageLayout(None, 100, 200, list(regions))] * pages)
+
+
+def test_self_training_drops_clashes_and_ignores_doubts():
+    inner, clash = replace(PICTURE, score=0.9), Region("body", (0, 60, 100, 100), 0.85)
+    assert habits(5).sure_regions([clash, inner, BODY]) == [BODY, inner]
+    doubt, rare = Region("picture", (0, 150, 100, 200), 0.7), Region("note", (0, 110, 100, 120))
+    ignored = [replace(region, crowd=True) for region in (rare, doubt)]
+    assert habits(5).sure_regions([doubt, BODY, rare]) == [BODY, *ignored]
+    assert habits(5).sure_regions([doubt]) == habits(4).sure_regions([BODY]) == []
+    assert habits(5).sure_regions([]) == []
+
+
+def test_a_class_that_many_pages_have_once_is_taught_once():
+    found = [BODY, Region("body", (0, 120, 100, 200), 0.9)]
+    assert habits(8).sure_regions(found) == [BODY]
+    assert habits(7).sure_regions(found) == habits(8, found).sure_regions(found) == found
 
 
 def test_validation_documents_stay_out_under_any_name(doclaynet, tmp_path):

@@ -34,18 +34,19 @@ DETECTOR_NAME = "detector.pth"
 _PAGE_LIST, _PSEUDO_LABELS = "unlabelled_pages.json", "pseudo_labels.json"
 _DEFAULT_MINUTES = {"cpu": 60.0}
 _SHARES: dict[str, float] = {
-    "pages": 3,
-    "pretrain": 3,
-    "teacher": 36,
-    "pseudo_labels": 3,
+    "pages": 2,
+    "pretrain": 2,
+    "teacher": 42,
+    "control": 22,
+    "all_labels": 14,
+    "pseudo_labels": 4,
     "finetune": 13,
-    "control": 24,
-    "all_labels": 17,
     "report": 1,
 }
 _RESULTS = (DETECTOR_NAME, REPORT_NAME, METRICS_NAME, LEDGER_NAME, _PAGE_LIST, _PSEUDO_LABELS)
 _STAGE_FOLDERS = ("pretrain", "teacher", "finetune", "control", "all_labels")
 _MOST_DOCUMENTS = 20_000
+_MOST_GENERATED = 0.9
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ class _Job:
     def run_stages(self) -> FitResult:
         run, shares = self.run, dict(_SHARES)
         if self.val:
-            shares["finetune"] += shares.pop("all_labels")
+            shares["teacher"] += shares.pop("all_labels")
         if run.init:
             del shares["pretrain"]
         inputs = {
@@ -134,18 +135,19 @@ class _Job:
         if ledger.once("pages", lambda: on_first_rank(self._choose_pages))["pages"] and not init:
             ledger.once("pretrain", self._pretrain)
             init = self.folder / "pretrain" / "pretrained.pth"
-        ledger.once("teacher", lambda: self._finetune("teacher", init, "Fine-tuning"))
-        teacher = self.folder / "teacher" / DETECTOR_NAME
-        ledger.once("pseudo_labels", lambda: on_first_rank(lambda: self._label(teacher)))
-        ledger.once("finetune", lambda: self._finetune("finetune", teacher, "Self-training"))
+        ledger.once("teacher", lambda: self._teach(init))
+        # Self-training goes last, from all the labels: it cements what its teacher gets wrong.
+        # A job that an earlier release began has labelled its pages before the control.
+        is_last = not (self.val or ledger.came_before("pseudo_labels", "control"))
+        ours = "teacher" if is_last else self._self_train("teacher")
         ledger.once("control", self._control)
-        metrics = on_first_rank(lambda: judge(self.folder, self.val_set.labels))
-        kept = metrics["comparison"]["kept"]
-        best = self.folder / ("finetune" if kept == "ours" else "control") / DETECTOR_NAME
+        metrics = on_first_rank(lambda: judge(self.folder, ours, self.val_set.labels))
+        plain = metrics["comparison"]["kept"] == "control"
+        best = "control" if plain else ours
         if not self.val:
-            ledger.once("all_labels", lambda: self._finish(best, plain=kept == "control"))
-            best = self.folder / "all_labels" / DETECTOR_NAME
-        on_first_rank(lambda: self._publish(best, metrics))
+            ledger.once("all_labels", lambda: self._go_on("all_labels", best, plain=plain))
+            best = self._self_train("all_labels") if is_last and not plain else "all_labels"
+        on_first_rank(lambda: self._publish(best, ours, metrics))
 
         skipped = [tuple(error) for stage in ledger.stages.values() for error in stage["skipped"]]
         errors = [PageError(*error) for error in dict.fromkeys(skipped)]
@@ -180,16 +182,30 @@ class _Job:
         data = {"train_dataloader.dataset.page_list": str(self.folder / _PAGE_LIST)}
         return _train(preset_config("pretrain", self.folder / "pretrain", run, data))
 
-    def _finetune(self, stage: str, init: str | Path | None, title: str) -> dict[str, Any]:
-        log.info(f"\n{title}")
-        run = replace(self._options("finetune"), init=init, minutes=self.ledger.minutes_for(stage))
-        return _train(self._detector_config(stage, run))
+    def _teach(self, init: str | Path | None) -> dict[str, Any]:
+        log.info("\nFine-tuning")
+        minutes, shares = self.ledger.minutes_for("teacher"), self.ledger.shares
+        run = replace(self._options("finetune"), init=init, minutes=minutes)
+        cfg = self._detector_config("teacher", run)
+        if minutes and (share := (cfg.get("generated") or {}).get("share")):
+            # The generated pages get their share of the time on all labels too.
+            stretch = 1 + shares.get("all_labels", 0) / shares["teacher"]
+            cfg.generated.share = max(share, min(share * stretch, _MOST_GENERATED))
+        return _train(cfg)
 
-    def _label(self, teacher: Path) -> dict[str, Any]:
+    def _self_train(self, teacher: str) -> str:
+        self.ledger.once("pseudo_labels", lambda: on_first_rank(lambda: self._label(teacher)))
+        self.ledger.once("finetune", lambda: self._go_on("finetune", teacher))
+        return "finetune"
+
+    def _label(self, teacher: str) -> dict[str, Any]:
         log.info("\nThe detector labels the unlabelled pages")
         file, has_time = self.folder / _PSEUDO_LABELS, self.ledger.timer("pseudo_labels")
-        refs, labelled = self._unlabelled_pages(), self.train_set.labels
-        return write_pseudo_labels(teacher, refs, labelled, file, has_time, self.run.seed)
+        model, labelled = self.folder / teacher / DETECTOR_NAME, self.train_set.labels
+        if teacher == "all_labels":
+            labelled = self.train_set.source.with_classes(labelled.classes)
+        refs = self._unlabelled_pages()
+        return write_pseudo_labels(model, refs, labelled, file, has_time, self.run.seed)
 
     def _control(self) -> dict[str, Any]:
         log.info("\nTraining the control: ImageNet weights, and no part of our recipe")
@@ -197,22 +213,25 @@ class _Job:
         cfg.train_cfg.max_minutes = self.ledger.minutes_for("control")
         return _train(cfg) | {"full_steps": cfg.train_cfg.max_iters}
 
-    def _finish(self, detector: Path, plain: bool) -> dict[str, Any]:
-        log.info("\nFinishing on all the labels")
-        minutes = self.ledger.minutes_for("all_labels")
-        run = replace(self._options("finetune"), init=detector, minutes=minutes)
-        cfg = self._detector_config("all_labels", run, plain)
-        cfg.train_dataloader.dataset.split = None
-        cfg.update(val_dataloader=None, val_cfg=None, val_evaluator=None)
+    def _go_on(self, stage: str, earlier: str, plain: bool = False) -> dict[str, Any]:
+        """Trains the detector of the `earlier` stage further."""
+        log.info("\nSelf-training" if stage == "finetune" else "\nGoing on with all the labels")
+        init, minutes = self.folder / earlier / DETECTOR_NAME, self.ledger.minutes_for(stage)
+        run = replace(self._options("finetune"), init=init, minutes=minutes)
+        cfg = self._detector_config(stage, run, plain)
+        if "all_labels" in (stage, earlier):
+            cfg.train_dataloader.dataset.split = None
+            cfg.update(val_dataloader=None, val_cfg=None, val_evaluator=None)
         return _train(cfg)
 
-    def _publish(self, detector: Path, metrics: dict[str, Any]) -> None:
+    def _publish(self, best: str, ours: str, metrics: dict[str, Any]) -> None:
+        detector = self.folder / best / DETECTOR_NAME
         with atomic_write(self.folder / DETECTOR_NAME) as copy, detector.open("rb") as original:
             shutil.copyfileobj(original, copy)
         store_threshold(self.folder / DETECTOR_NAME, metrics["best_threshold"])
         write_text(self.folder / METRICS_NAME, json.dumps(metrics, indent=2, ensure_ascii=False))
         pages = self._unlabelled_pages()
-        write_report(self.folder, self.val_set.labels, pages, self.ledger.stages, metrics)
+        write_report(self.folder, ours, self.val_set.labels, pages, self.ledger.stages, metrics)
 
     def _options(self, task: str) -> RunOptions:
         other = {"pretrain": "finetune.", "finetune": "pretrain."}[task]

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,10 @@ class Ledger:
     @property
     def stages(self) -> dict[str, dict[str, Any]]:
         return self.record["stages"]
+
+    def came_before(self, stage: str, other: str) -> bool:
+        """Whether `stage` has ended, and `other` had not by then."""
+        return stage in takewhile(other.__ne__, self.stages)
 
     def minutes_spent(self) -> float:
         return (self.earlier_seconds + self.clock.read()) / 60

@@ -43,7 +43,8 @@ def write_pseudo_labels(
         seen += 1
         if sure := habits.sure_regions(regions):
             # A mask head that learned rectangles would hand on its rounded corners.
-            sure = sure if labelled.has_shapes else [replace(r, polygons=()) for r in sure]
+            boxes = labelled.rectangular_classes
+            sure = [replace(r, polygons=()) if r.label in boxes else r for r in sure]
             height, width = page.image.shape[:2]
             layouts.append(PageLayout(page.ref, width, height, sure))
     if layouts:

@@ -24,16 +24,16 @@ from mmselfdoc.visualization.report import WorstPage, render_report
 
 BOXES_NAME = "validation_boxes.json"
 REPORT_NAME = "report.html"
-_FOLDERS = {"ours": "finetune", "control": "control"}
 _MASK_SAMPLES = _WORST_PAGES = 6
 
 
-def judge(folder: Path, val: LabelSet) -> dict[str, Any]:
-    """The kept detector's metrics, with `comparison`. Ours is kept unless it is surely worse."""
-    matches = [_matches(folder / stage, val)[0] for stage in _FOLDERS.values()]
+def judge(folder: Path, ours: str, val: LabelSet) -> dict[str, Any]:
+    """The kept detector's metrics, with `comparison`. Stage `ours` is kept unless surely worse."""
+    sides = _sides(folder, ours)
+    matches = [_matches(stage, val)[0] for stage in sides.values()]
     comparison = compare(matches[0], matches[1], [val.document(page) for page in range(len(val))])
     kept = comparison.winner or "ours"
-    scores = {side: _metrics(folder, side) for side in _FOLDERS}
+    scores = {side: _metrics(stage) for side, stage in sides.items()}
     return scores[kept] | {
         "comparison": {
             "kept": kept,
@@ -47,28 +47,33 @@ def judge(folder: Path, val: LabelSet) -> dict[str, Any]:
 
 def write_report(
     folder: Path,
+    ours: str,
     val: LabelSet,
     unlabelled: list[PageRef],
     stages: dict[str, dict[str, Any]],
     metrics: dict[str, Any],
 ) -> None:
-    comparison = metrics["comparison"]
+    comparison, sides = metrics["comparison"], _sides(folder, ours)
     page = render_report(
         comparison=comparison,
         too_few_documents=comparison["documents"] < MIN_DOCUMENTS,
-        scores={side: _metrics(folder, side) for side in _FOLDERS},
+        scores={side: _metrics(stage) for side, stage in sides.items()},
         stages=stages,
-        teacher=json.loads((folder / "teacher" / METRICS_NAME).read_bytes()),
+        teacher=None if ours == "teacher" else _metrics(folder / "teacher"),
         curves={stage: _logged(folder / stage) for stage in stages}
         | {"generated": _logged(folder / "teacher" / GENERATED)},
         masks=_mask_samples(unlabelled),
-        worst=_worst_pages(folder / _FOLDERS[comparison["kept"]], val, metrics["best_threshold"]),
+        worst=_worst_pages(sides[comparison["kept"]], val, metrics["best_threshold"]),
     )
     write_text(folder / REPORT_NAME, page)
 
 
-def _metrics(folder: Path, side: str) -> dict[str, Any]:
-    return json.loads((folder / _FOLDERS[side] / METRICS_NAME).read_bytes())
+def _sides(folder: Path, ours: str) -> dict[str, Path]:
+    return {"ours": folder / ours, "control": folder / "control"}
+
+
+def _metrics(stage: Path) -> dict[str, Any]:
+    return json.loads((stage / METRICS_NAME).read_bytes())
 
 
 def _matches(stage: Path, val: LabelSet) -> tuple[Matches, list[PageLayout]]:
