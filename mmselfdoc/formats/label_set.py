@@ -94,11 +94,6 @@ class LabelSet:
         pages, _, classes = self._regions()
         return pages, classes
 
-    @property
-    def has_shapes(self) -> bool:
-        """Whether any region is more than its box."""
-        return len(self.rectangular_classes) < len(self.classes)
-
     @cached_property
     def rectangular_classes(self) -> tuple[str, ...]:
         """Those of which no region is more than its box."""

@@ -82,7 +82,7 @@ def test_boxes_only(segmentation, coco, read_coco, layouts):
         annotation["segmentation"] = segmentation
     labels = read_coco(coco)
     assert list(labels) == boxes_only(layouts)
-    assert not labels.has_shapes
+    assert labels.rectangular_classes == labels.classes
 
 
 def test_utf16(coco, layouts, tmp_path):

@@ -26,21 +26,21 @@ def test_gives_back_what_it_was_made_of(labels, layouts):
 
 def test_empty_set():
     labels = LabelSet.of([], ["Text"])
-    assert (len(labels), labels.counts(), labels.has_shapes) == (0, {"Text": 0}, False)
+    assert (len(labels), labels.counts(), labels.rectangular_classes) == (0, {"Text": 0}, ("Text",))
 
 
 def test_subset(labels, layouts):
     assert list(labels.subset(np.array([2, 0]))) == [layouts[2], layouts[0]]
     assert labels.subset([2]).counts() == {"Title": 0, "Text": 1, "Table": 1}
-    assert labels.has_shapes
-    assert not labels.subset([1, 2]).has_shapes
+    assert labels.rectangular_classes != labels.classes
+    assert labels.subset([1, 2]).rectangular_classes == labels.classes
 
 
 def test_with_classes_matches_by_name(labels):
     other = labels.with_classes(["figure", "TABLE", "title"])
     assert other.counts() == {"figure": 0, "TABLE": 1, "title": 1}
     assert [region.label for region in other[0].regions] == ["title"]
-    assert not other.has_shapes
+    assert other.rectangular_classes == other.classes
     assert other.with_classes(["Text", "Title"]).counts() == {"Text": 0, "Title": 1}
 
 

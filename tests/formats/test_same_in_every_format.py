@@ -15,7 +15,7 @@ def test_same_pages_classes_and_regions(name, layouts, tmp_path):
     labels = read_labels(WRITERS[name](layouts[::-1], CLASSES, tmp_path))
     assert content(labels) == content(boxes_only(layouts) if name == "voc" else layouts)
     assert labels.classes == ("Table", "Text", "Title")
-    assert labels.has_shapes == (name != "voc")
+    assert (labels.rectangular_classes == labels.classes) == (name == "voc")
     assert errors(labels) == warnings(labels) == []
     assert split_by_document(labels).val.ref(0).path.name == "bé c_1.JPG"
 
