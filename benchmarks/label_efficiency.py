@@ -16,6 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from mmselfdoc import LayoutDetector
 from mmselfdoc.core.atomic import write_text
@@ -61,38 +62,45 @@ def score(model: Path, labels: Path) -> dict[str, object]:
     documents = [val.document(page) for page in range(len(val))]
     common = [c["bbox_AP"] for c in metrics["per_class"].values() if c["boxes"] >= COMMON_BOXES]
     return metrics | {
-        "interval": interval(
-            resampled_scores(Matches.of(truth, predictions, val.classes), documents)
-        ),
+        "draws": resampled_scores(Matches.of(truth, predictions, val.classes), documents).tolist(),
         "common": float(np.mean(common)) if common else None,
     }
 
 
-def run_row(row: str, subset: str, data: Path, folder: Path, minutes: float) -> None:
-    out = folder / f"{data.name}_{row}_{subset}"
+def run_row(row: str, subset: str, args: argparse.Namespace) -> None:
+    data = args.data
+    out = args.out / f"{data.name}_{row}_{subset}"
     if (out / "row.json").exists():
         return
     labels = data / ("train.json" if subset == "all" else f"train_20_{subset}.json")
     start = time.monotonic()
-    for command in commands(row, data, labels, out, minutes):
-        subprocess.run(
-            [sys.executable, "-m", "mmselfdoc", *map(str, command), "--resume"], check=True
-        )
-    facts = {"set": data.name, "row": row, "subset": subset, "cores": cpu_threads()}
+    for command in commands(row, data, labels, out, args.minutes):
+        command += ["--preset", args.preset, "--resume"]
+        subprocess.run([sys.executable, "-m", "mmselfdoc", *map(str, command)], check=True)
+    device = torch.cuda.get_device_name() if torch.cuda.is_available() else f"CPU ×{cpu_threads()}"
+    facts = {"set": data.name, "row": row, "subset": subset, "device": device}
     facts["minutes"] = (time.monotonic() - start) / 60
     write_text(out / "row.json", json.dumps(facts | score(out / "detector.pth", data / "val.json")))
 
 
+def span(draws: np.ndarray) -> str:
+    return " to ".join(f"{100 * end:.1f}" for end in interval(draws))
+
+
 def print_table(folder: Path) -> None:
-    print("| Set | Run | Labels | Box mAP | 95% interval | Common classes | Minutes |")
-    print("|---" * 7 + "|")
-    for file in sorted(folder.glob("*/row.json")):
-        r = json.loads(file.read_text())
-        low, high = (f"{100 * end:.1f}" for end in r["interval"])
+    """`fit`'s lead is taken on equal draws, so its interval is narrower than either score's."""
+    rows = [json.loads(file.read_text()) for file in sorted(folder.glob("*/row.json"))]
+    fits = {(r["set"], r["subset"]): r for r in rows if r["row"] == "fit"}
+    print("| Set | Run | Labels | Box mAP | Interval | Common classes | `fit`'s lead | Minutes |")
+    print("|---" * 8 + "|")
+    for r in rows:
+        draws, fit, lead = np.array(r["draws"]), fits.get((r["set"], r["subset"]), r), ""
+        if fit is not r:
+            lead = f"{100 * (fit['bbox_mAP'] - r['bbox_mAP']):.1f} ({span(fit['draws'] - draws)})"
         common = "–" if r["common"] is None else f"{100 * r['common']:.1f}"
         print(
             f"| {r['set']} | {ROWS[r['row']]} | {r['subset']} | {100 * r['bbox_mAP']:.1f} "
-            f"| {low} to {high} | {common} | {r['minutes']:.0f} on {r['cores']} |"
+            f"| {span(draws)} | {common} | {lead} | {r['minutes']:.0f} on {r['device']} |"
         )
 
 
@@ -103,10 +111,11 @@ def main() -> None:
     parser.add_argument("--rows", nargs="*", choices=ROWS, default=[])
     parser.add_argument("--subsets", nargs="+", choices=["a", "b", "c", "all"], default=["a"])
     parser.add_argument("--minutes", type=float, default=60, help="`fit`'s budget")
+    parser.add_argument("--preset", default="cpu")
     args = parser.parse_args()
     for row in args.rows:
         for subset in args.subsets:
-            run_row(row, subset, args.data, args.out, args.minutes)
+            run_row(row, subset, args)
     print_table(args.out)
 
 
