@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import torch.distributed
 from mmengine import Config
@@ -11,8 +11,6 @@ from mmengine.dist import broadcast_object_list, is_distributed, is_main_process
 
 from mmselfdoc.core.errors import UserError
 from mmselfdoc.upstream.cpu_distributed import init_dist
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -40,7 +38,7 @@ def refusal_shared() -> Iterator[None]:
         raise UserError(refusal[0])
 
 
-def on_first_rank(work: Callable[[], T]) -> T:
+def on_first_rank[T](work: Callable[[], T]) -> T:
     """Do `work` once, and give every rank its result or its refusal."""
     result: list[Any] = [None]
     with refusal_shared():

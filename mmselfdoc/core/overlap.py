@@ -3,13 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
-def map_ahead(
+def map_ahead[T, R](
     work: Callable[[list[T]], list[R]], items: Iterable[T], batch_size: int, workers: int
 ) -> Iterator[R]:
     """Apply `work` to batches of `items` on `workers` threads, while another thread reads on.
@@ -34,7 +30,7 @@ def map_ahead(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def _batches[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     batch: list[T] = []
     try:
         for item in items:

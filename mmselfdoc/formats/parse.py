@@ -101,5 +101,6 @@ def _not_too_deep(data: bytes) -> bytes:
         depths = depth + np.cumsum(opens.astype(np.int8) * 2 - 1, dtype=np.int32)
         if depths.max(initial=0) > limits.MAX_LABEL_NESTING:
             raise too_deep()
-        depth, quotes = depths[-1] if len(depths) else depth, quotes + int(is_quote.sum())
+        depth = int(depths[-1]) if len(depths) else depth
+        quotes += int(is_quote.sum())
     return data

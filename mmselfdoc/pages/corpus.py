@@ -118,7 +118,9 @@ class Corpus:
         several = np.zeros(len(self._name_starts) - 1, bool)
         several[self._files[self._indices > 0]] = True
         numbers: dict[str, int] = {}
-        names = (file_document(self._name(file), flag) for file, flag in enumerate(several))
+        names = (
+            file_document(self._name(file), flag) for file, flag in enumerate(several.tolist())
+        )
         of_file = np.array([numbers.setdefault(name, len(numbers)) for name in names], np.int32)
         return of_file[self._files]
 

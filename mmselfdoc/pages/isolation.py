@@ -15,20 +15,18 @@ import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from mmselfdoc.core import limits
 from mmselfdoc.core.errors import PageError
 from mmselfdoc.core.page import PageRef
-
-T = TypeVar("T")
 
 _START_SECONDS = 300  # Imports can crawl on a cluster's shared disk.
 _LOST = (EOFError, ConnectionError, pickle.UnpicklingError)
 _local = threading.local()
 
 
-def isolated(function: Callable[..., T], ref: PageRef, *arguments: Any) -> T:
+def isolated[T](function: Callable[..., T], ref: PageRef, *arguments: Any) -> T:
     """`function(ref, *arguments)` in the helper; `PageError` if that dies or hangs."""
     # A page is blamed only for the second death: the first may have come from outside.
     for _ in range(2):

@@ -1,6 +1,6 @@
 """Typed OpenCV steps on one-channel arrays. A window is a width and a height, made odd."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -11,14 +11,13 @@ from mmselfdoc.core.page import Image
 Plane = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.intp]
-Pixel = TypeVar("Pixel", np.uint8, np.bool_)
 
 
 def to_grey(image: Image) -> Plane:
     return cast(Plane, cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))
 
 
-def resize(
+def resize[Pixel: (np.uint8, np.bool_)](
     array: NDArray[Pixel], shape: tuple[int, ...], interpolation: int = cv2.INTER_NEAREST_EXACT
 ) -> NDArray[Pixel]:
     """`array` with the numpy shape `shape`."""
@@ -32,11 +31,15 @@ def transpose(mask: Mask) -> Mask:
     return cv2.transpose(mask.view(np.uint8)).view(np.bool_)
 
 
-def dilate(array: NDArray[Pixel], width: float, height: float) -> NDArray[Pixel]:
+def dilate[Pixel: (np.uint8, np.bool_)](
+    array: NDArray[Pixel], width: float, height: float
+) -> NDArray[Pixel]:
     return cv2.dilate(array.view(np.uint8), _window(width, height)).view(array.dtype)
 
 
-def erode(array: NDArray[Pixel], width: float, height: float) -> NDArray[Pixel]:
+def erode[Pixel: (np.uint8, np.bool_)](
+    array: NDArray[Pixel], width: float, height: float
+) -> NDArray[Pixel]:
     return cv2.erode(array.view(np.uint8), _window(width, height)).view(array.dtype)
 
 

@@ -39,7 +39,9 @@ def join_regions(ink: Ink) -> Mask:
     content = ink.printed & ~rules & ~_frames(marks, size) & (marks.length > DUST * size)
 
     # From here on the lines are horizontal.
-    turn = transpose if vertical else np.asarray
+    def turn(mask: Mask) -> Mask:
+        return transpose(mask) if vertical else mask
+
     boxes = np.stack([marks.left, marks.top, marks.right, marks.bottom])
     boxes = boxes[[1, 0, 3, 2]] if vertical else boxes
     strokes = turn(marks.draw(content))

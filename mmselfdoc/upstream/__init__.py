@@ -6,6 +6,7 @@ They apply on import, because spawned loader workers never run a `main()`.
 from mmselfdoc.upstream import (
     compiled_ops,
     cpu_distributed,
+    find_loader,
     hue_shift,
     mmcv_gate,
     multimodal,
@@ -14,6 +15,7 @@ from mmselfdoc.upstream import (
     safe_loading,
 )
 
+find_loader.apply()
 compiled_ops.apply()
 mmcv_gate.apply()
 multimodal.apply()

@@ -27,7 +27,7 @@ def draw_modality_weights(
         middle = x1 + (x2 - x1) * lang / max(lang + visn, 1e-9)
         draw.rectangle((x1, y1, middle, y2), (*_BLUE, _OPACITY))
         draw.rectangle((middle, y1, max(middle, x2), y2), (*_RED, _OPACITY))
-    lang, visn = weights.mean(0)
+    lang, visn = weights.mean(0).tolist()
     keys = (
         (f"language {lang:.2f}", _BLUE, size, "lm"),
         (f"vision {visn:.2f}", _RED, width - size, "rm"),

@@ -23,7 +23,7 @@ def stems(*paths):
         ('a:b*c?"d\\e\n.png', "a_b_c__d_e_"),
         ("bad\udcffbyte.png", "bad_byte"),
         ("--help.png", "help"),
-        ("....png", "page"),
+        ("-...png", "page"),
         ("NUL.png", "NUL_"),
     ],
 )

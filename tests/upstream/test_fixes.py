@@ -128,3 +128,10 @@ def test_a_narrow_shortcut_trains_in_channels_last(channels):
             model(pages).square().mean().backward()
     for ours, expected in zip(fast.parameters(), plain.parameters(), strict=True):
         torch.testing.assert_close(ours.grad, expected.grad)
+
+
+def test_looking_for_compiled_ops_needs_no_removed_function():
+    from mmcv.utils.ext_loader import check_ops_exist
+    from mmengine.utils.dl_utils import mmcv_full_available
+
+    assert mmcv_full_available() is check_ops_exist() is uses_compiled_ops()

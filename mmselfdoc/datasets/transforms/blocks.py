@@ -82,7 +82,7 @@ def collate_blocks(pages: Sequence[Results]) -> dict[str, Any]:
     (B, ...): `page` and `page_label`.
     """
     counts = np.array([len(page["boxes"]) for page in pages])
-    valid = np.arange(max(1, counts.max())) < counts[:, None]
+    valid = np.arange(counts.max(initial=1)) < counts[:, None]
     batch = {key: np.array([page[key] for page in pages]) for key in ("page", "page_label")}
     for key in filter(pages[0].__contains__, _PER_BLOCK):
         rows = np.concatenate([page[key] for page in pages])
