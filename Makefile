@@ -16,6 +16,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 .venv/installed: pyproject.toml setup.py .python-version
+	@$(PYTHON) --version || { echo "$(PYTHON) is needed: see docs/install.md."; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev,text]"
 	@# OpenCV's usual wheel needs libGL, which a server without a screen lacks.
