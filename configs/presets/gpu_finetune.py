@@ -39,7 +39,7 @@ train_dataloader = dict(
         ],
     )
 )
-generated = dict(share=0.45, scale=0.75, rate=2.5)
+generated = dict(share=0.45, scale=0.75, rate=2.5, most_labelled=100)
 
 # What `--plain` merges in, which undoes the recipe.
 plain = dict(

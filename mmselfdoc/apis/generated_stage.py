@@ -1,7 +1,7 @@
 """A config's top-level `generated`: the detector first trains on generated pages.
 
 `share` is that stage's part of all the steps, or of the minutes. `scale` shrinks its input, and
-`rate` multiplies its learning rate.
+`rate` multiplies its learning rate. With more than `most_labelled` training pages it is skipped.
 """
 
 from copy import deepcopy
@@ -10,8 +10,11 @@ from pathlib import Path
 from mmengine import Config
 
 from mmselfdoc.apis.config import start_from, starting_weights
+from mmselfdoc.apis.resolve import resolve
 from mmselfdoc.checkpoints.weights import IMAGENET, read_checkpoint, tensors_of
 from mmselfdoc.core.errors import UserError
+from mmselfdoc.core.log import log
+from mmselfdoc.datasets import LayoutDataset
 from mmselfdoc.datasets.transforms.loading import SIZE_STEP
 
 FOLDER = "generated"
@@ -34,6 +37,9 @@ def split_off_generated(cfg: Config, resume: bool) -> Config | None:
     share, scale, rate = settings.get("share", 0), settings.get("scale", 1), settings.get("rate", 1)
     if not 0 < share < 1 or min(scale, rate) <= 0:
         raise UserError("generated needs a share between 0 and 1, and a scale and a rate above 0.")
+    if (most := settings.get("most_labelled")) is not None and _labelled_pages(cfg) > most:
+        log.info(f"No generated pages: over {most} labelled ones teach more in the same time")
+        return None
     stage = deepcopy(cfg)
     stage.optim_wrapper.optimizer.lr *= rate
     start_from(cfg, result)
@@ -54,6 +60,11 @@ def split_off_generated(cfg: Config, resume: bool) -> Config | None:
         max_minutes=minutes and share * minutes,
     )
     return stage
+
+
+def _labelled_pages(cfg: Config) -> int:
+    (datasets,) = resolve(deepcopy(cfg), ["train_dataloader"]).values()
+    return sum(len(dataset.labels) for dataset in datasets if isinstance(dataset, LayoutDataset))
 
 
 def _starts_as_detector(cfg: Config) -> bool:

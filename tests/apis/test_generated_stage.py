@@ -3,6 +3,7 @@ import pytest
 import tests.faults  # noqa: F401
 from mmselfdoc.apis.config import RunOptions, load_config
 from mmselfdoc.apis.finetune import finetune_config
+from mmselfdoc.formats import read_labels
 from tests import tiny
 
 SETTINGS = tiny.FINETUNE | {"default_hooks.box_refinement": None}
@@ -41,6 +42,14 @@ def test_a_run_that_stops_in_either_stage_ends_as_an_unbroken_one(doclaynet, tmp
 @pytest.mark.parametrize(("init", "has_stage"), [("pretrained", True), ("detector", False)])
 def test_only_a_detector_spares_the_stage(doclaynet, tmp_path, request, init, has_stage):
     assert finetune(doclaynet, tmp_path, "--init", request.getfixturevalue(init)) == 0
+    assert (tmp_path / "generated").exists() == has_stage
+
+
+@pytest.mark.parametrize(("spare", "has_stage"), [(0, True), (-1, False)])
+def test_many_labelled_pages_spare_the_stage(doclaynet, tmp_path, spare, has_stage):
+    pages = len(read_labels(doclaynet / "COCO" / "train.json"))
+    val, most = doclaynet / "COCO" / "val.json", {"generated.most_labelled": pages + spare}
+    assert finetune(doclaynet, tmp_path, "--val", val, **most) == 0
     assert (tmp_path / "generated").exists() == has_stage
 
 
