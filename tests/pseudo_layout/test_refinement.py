@@ -11,6 +11,7 @@ from mmselfdoc.datasets import LayoutDataset
 from mmselfdoc.engine.hooks.refinement import BoxRefinementHook, _varied_pages
 from mmselfdoc.formats import read_labels, write_coco
 from mmselfdoc.pseudo_layout.refinement import BoxRefiner, fit_refiner, fitting
+from mmselfdoc.pseudo_layout.refinement.edges import PageInk
 from mmselfdoc.synthetic import generate_page, write_labelled_set
 
 MARGIN = np.array([-6, -3, 6, 3])
@@ -78,9 +79,35 @@ def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
     counts = {"text": 40, "rare": 2, "odd": 1}
     image, regions = next(iter(pages([0], lambda: MARGIN)))
     labelled = [replace(regions[0], label=name) for name, n in counts.items() for _ in range(n)]
-    gains = iter(found.values())
+    gains = iter(np.repeat(list(found.values()), 2))
     monkeypatch.setattr(fitting, "_gain", lambda *arguments: next(gains))
     assert list(fit_refiner([(image, labelled)]).rules) == ["text", "rare"]
+
+
+@pytest.mark.parametrize(
+    ("edges", "marks", "expected"),
+    [(0.05, 0.04, [True]), (0.05, 0.01, [False]), (0.005, -0.005, [False]), (-0.01, -0.01, [])],
+)
+def test_whole_marks_are_preferred_unless_they_clearly_lose(monkeypatch, edges, marks, expected):
+    monkeypatch.setattr(fitting, "_gain", lambda rule, _: marks if rule.whole_marks else edges)
+    ((image, regions),) = pages([0])
+    rules = BoxRefiner.from_data(fit_refiner([(image, regions[:1])]).to_data()).rules
+    assert [rule.whole_marks for rule in rules.values()] == expected
+
+
+def test_a_mark_counts_whole_if_most_of_it_is_inside():
+    image = np.full((640, 512, 3), 255, np.uint8)
+    for x1, y1, x2, y2 in [(100, 100, 110, 120), (190, 150, 204, 170), (198, 100, 210, 120)]:
+        image[y1:y2, x1:x2] = 0
+    ink = PageInk(image)
+    assert ink.around_marks(np.array([90, 104, 200, 200])).tolist() == [100, 100, 204, 170]
+    assert ink.around_marks(np.array([300, 300, 400, 400])) is None
+
+
+def test_a_refiner_stored_without_whole_marks_does_not_use_them(refiner):
+    data = refiner.to_data()
+    assert data.pop("whole_marks")
+    assert not any(rule.whole_marks for rule in BoxRefiner.from_data(data).rules.values())
 
 
 def test_blank_paper_is_no_region_unless_some_was_labelled():

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mmselfdoc.core.page import Box, Image
+from mmselfdoc.pseudo_layout.components import Components
 from mmselfdoc.pseudo_layout.ink import ink_mask
 
 Floats = NDArray[np.float64]
@@ -39,7 +40,11 @@ class PageInk:
         self.size = np.array(image.shape[1::-1])
         self.scale = np.tile(self.size / (width, height), 2)
         self.unit = math.sqrt(self.size.prod()) / 100
-        sums = cv2.integral(ink_mask(image).view(np.uint8))
+        mask = ink_mask(image)
+        marks = Components(mask)
+        self._marks = np.array([marks.left, marks.top, marks.right, marks.bottom], np.float32)
+        self._half_areas = marks.width * marks.height / 2
+        sums = cv2.integral(mask.view(np.uint8))
         self._sums = sums.T, sums  # Indexed first by x, and first by y.
 
     def typical_error(self, box: Floats) -> Floats:
@@ -54,6 +59,15 @@ class PageInk:
         left, top, right, bottom = (max(round(side), 0) for side in box)
         paper = image[top:bottom, left:right]
         return paper.size == 0 or bool(np.ptp(paper, axis=(0, 1)).max() < _FLAT)
+
+    def around_marks(self, box: Floats) -> Floats | None:
+        """The bounds of the connected marks that lie mostly in the box, if there are any."""
+        starts, ends = self._marks[:2], self._marks[2:]
+        shared = np.minimum(ends, box[2:, None]) - np.maximum(starts, box[:2, None])
+        inside = shared.clip(0).prod(0) > self._half_areas
+        if not inside.any():
+            return None
+        return np.concatenate([starts[:, inside].min(1), ends[:, inside].max(1)], dtype=float)
 
     def candidates(self, box: Floats, side: int, start: float, error: float) -> Candidates:
         """The ends of the ink between the box's two adjoining sides, near `start`."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ _MAX_TRIALS_PER_BOX = 12
 # A class is refined only if that also helps a good detector, with this share of the typical error.
 _GOOD_DETECTOR = 0.3
 _POOLED_BOXES = 4  # A rare class's own gain is mostly luck, so that of all counts as so many boxes.
+_FLATTERY = 0.02  # In IoU. The choice of edges is judged on the very boxes that it was fitted to.
 _CLASS_SHRINKAGE = 3.0  # How strongly a class's weights are held to those of all classes.
 _TOLERANCE = 0.25  # An option this many typical errors from the truth counts 1/e as right.
 
@@ -52,13 +54,30 @@ def fit_refiner(pages: Iterable[tuple[Image, Sequence[Region]]], seed: int = 0) 
         for name, own in choices.items():
             weights[name].append(_fit_weights([own], shared, _CLASS_SHRINKAGE).round(4))
     rules = {name: ClassRule(margins[name], np.array(weights[name])) for name in examples}
-    gains = {name: _gain(rule, _trials(examples[name], rng)) for name, rule in rules.items()}
-    totals = {name: gain * len(examples[name]) for name, gain in gains.items()}
-    pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
     return BoxRefiner(
-        {name: rule for name, rule in rules.items() if totals[name] + pooled > 0},
+        _rules_that_gain(rules, examples, rng),
         printed=[name for name in examples if name not in met_blank],
     )
+
+
+def _rules_that_gain(
+    rules: dict[str, ClassRule], examples: dict[str, list[_Example]], rng: np.random.Generator
+) -> dict[str, ClassRule]:
+    """For each class: its rule with whole marks, or without them, or none."""
+    forms = {name: (rule, replace(rule, whole_marks=True)) for name, rule in rules.items()}
+    totals = {}
+    for name, found in examples.items():
+        trials = _trials(found, rng)
+        totals[name] = len(found) * np.array([_gain(rule, trials) for rule in forms[name]])
+    pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
+    kept = {}
+    for name, (by_edges, by_marks) in forms.items():
+        edges, marks = (totals[name] + pooled) / (len(examples[name]) + _POOLED_BOXES)
+        if marks > max(0, edges - _FLATTERY):
+            kept[name] = by_marks
+        elif edges > 0:
+            kept[name] = by_edges
+    return kept
 
 
 def _examples(
@@ -78,10 +97,14 @@ def _examples(
 
 
 def _margins(examples: dict[str, list[_Example]]) -> dict[str, Floats]:
-    """Each class's median margin. That of all classes counts as two more boxes."""
+    """Each side's median margin. That of all the class's sides counts as two more boxes."""
     own = {name: np.array([_margin(one) for one in found]) for name, found in examples.items()}
     usual = np.median(np.concatenate(list(own.values())), axis=0)
-    return {name: np.median([*rows, usual, usual], axis=0).round(4) for name, rows in own.items()}
+    margins = {}
+    for name, rows in own.items():
+        even = np.full(4, np.median([*rows, usual]))
+        margins[name] = np.median([*rows, even, even], axis=0).round(4)
+    return margins
 
 
 def _margin(example: _Example) -> Floats:

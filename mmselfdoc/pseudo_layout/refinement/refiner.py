@@ -31,16 +31,23 @@ def options(
 
 @dataclass(frozen=True)
 class ClassRule:
-    """For each side: the labels' margin around the ink, and the weights that rank its options."""
+    """For each side: the labels' margin around the ink, and the weights that rank its options.
+
+    With `whole_marks`, the box is then drawn around the marks that lie mostly inside it. That
+    mends a side where the ink has no end to choose, as when text runs around a picture.
+    """
 
     margins: Floats
     weights: Floats
+    whole_marks: bool = False
 
     def snap(self, ink: PageInk, start: Floats) -> Floats:
         box = start.copy()
         for side in SIDE_ORDER:
             positions, features = options(ink, box, start, side, self.margins[side])
             box[side] = positions[np.argmax(features @ self.weights[side])]
+        if self.whole_marks and (marks := ink.around_marks(box)) is not None:
+            box = marks + OUTWARD * self.margins * ink.unit
         box = np.clip(box, 0, np.tile(ink.size, 2))
         return box if (box[2:] > box[:2]).all() else start
 
@@ -59,13 +66,18 @@ class BoxRefiner:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "BoxRefiner":
-        rules = {name: ClassRule(*map(np.array, rule)) for name, rule in data["rules"].items()}
+        whole = data.get("whole_marks", ())
+        rules = {
+            name: ClassRule(np.array(margins), np.array(weights), name in whole)
+            for name, (margins, weights) in data["rules"].items()
+        }
         return cls(rules, data.get("printed", ()), data.get("rectangular", ()))
 
     def to_data(self) -> dict[str, Any]:
         rules = self.rules.items()
         return {
             "rules": {name: [r.margins.tolist(), r.weights.tolist()] for name, r in rules},
+            "whole_marks": [name for name, rule in rules if rule.whole_marks],
             "printed": list(self.printed),
             "rectangular": list(self.rectangular),
         }
