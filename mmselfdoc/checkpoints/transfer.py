@@ -8,7 +8,7 @@ from mmselfdoc.checkpoints.model_file import ModelFile
 from mmselfdoc.checkpoints.weights import Tensors
 from mmselfdoc.core.errors import UserError
 from mmselfdoc.core.log import log
-from mmselfdoc.formats import class_key
+from mmselfdoc.formats.names import bare_name, class_key
 
 # A self-supervised checkpoint holds the backbone twice, and the online copy is the one to use.
 _MOMENTUM_NAMES = ("momentum", "target", "teacher", "ema")
@@ -42,8 +42,7 @@ def load_detector(detector: nn.Module, file: ModelFile, classes: Sequence[str]) 
     load_all(detector.get_submodule("backbone"), file, "backbone")
     heads = {k: v for k, v in _learned_tensors(detector).items() if not k.startswith("backbone.")}
     found = _fitting(heads, file.tensors, "")
-    old_rows = {class_key(name): row for row, name in enumerate(file.classes)}
-    kept = {i: old_rows[class_key(n)] for i, n in enumerate(classes) if class_key(n) in old_rows}
+    kept = _old_rows(classes, file.classes)
     for name, rows_each in _class_rows(detector).items():
         new, old = heads[name], file.tensors.get(name)
         if file.classes and old is not None and old.shape[1:] == new.shape[1:]:
@@ -54,6 +53,15 @@ def load_detector(detector: nn.Module, file: ModelFile, classes: Sequence[str]) 
     if found:
         names = ", ".join(classes[row] for row in kept) or "none"
         log.info(f"Loaded the neck and heads: {len(found)} of {len(heads)}. Classes kept: {names}")
+
+
+def _old_rows(classes: Sequence[str], old_classes: Sequence[str]) -> dict[int, int]:
+    """For each class that the file knows, its row there. The closer spelling wins."""
+    kept = {}
+    for key in (bare_name, class_key):
+        rows = {key(name): row for row, name in enumerate(old_classes)}
+        kept |= {new: rows[key(name)] for new, name in enumerate(classes) if key(name) in rows}
+    return kept
 
 
 def _learned_tensors(module: nn.Module) -> Tensors:

@@ -1,5 +1,6 @@
 """When two class names mean the same class."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +8,11 @@ from collections.abc import Iterable, Sequence
 def class_key(name: str) -> str:
     """What is left of a name without letter case, Unicode form and stray white space."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def bare_name(name: str) -> str:
+    """Also without what joins its words, so that "page-number" is "PageNumber"."""
+    return re.sub(r"[ _-]", "", class_key(name))
 
 
 def match_classes(ours: Sequence[str], theirs: Sequence[str]) -> tuple[list[str], list[str]]:

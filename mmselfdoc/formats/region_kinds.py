@@ -1,8 +1,6 @@
 """Which of PAGE-XML's kinds of region a class is, going by its name."""
 
-import re
-
-from mmselfdoc.formats.names import class_key
+from mmselfdoc.formats.names import bare_name
 
 _NAMES = {
     "Image": "image picture figure photo photograph illustration",
@@ -24,5 +22,5 @@ _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()
 
 def region_kind(label: str) -> str:
     """Any other class is Text, so that OCR does not pass over it."""
-    name = re.sub(r"[ _-]", "", class_key(label)).removesuffix("region")
+    name = bare_name(label).removesuffix("region")
     return _KINDS.get(name) or _KINDS.get(name.removesuffix("s"), "Text")

@@ -9,6 +9,7 @@ from mmselfdoc.apis.train import train
 from mmselfdoc.checkpoints import weights
 from mmselfdoc.checkpoints.model_file import ModelFile
 from mmselfdoc.checkpoints.resnet_shape import resnet_shape
+from mmselfdoc.checkpoints.transfer import _old_rows
 from mmselfdoc.core.errors import UserError
 from mmselfdoc.registry import MODELS
 from tests import tiny
@@ -77,6 +78,11 @@ def test_a_detector_serves_as_a_backbone(cfg, detector):
     resolve(cfg)
     tensors = tiny.weights(detector)
     assert_holds(initialised(cfg), {k.removeprefix("backbone."): v for k, v in tensors.items()})
+
+
+def test_a_class_finds_its_row_however_its_words_are_joined():
+    old = ["page number", "side-note", "sidenote"]
+    assert _old_rows(["Page-Number", "stamp", "side-note", "SideNote"], old) == {0: 0, 2: 1, 3: 2}
 
 
 def test_a_detector_keeps_the_rows_of_classes_with_the_same_name(cfg, doclaynet, tmp_path):
