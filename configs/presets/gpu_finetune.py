@@ -19,7 +19,8 @@ auto_scale_lr = dict(power=0.5)
 # Our own recipe.
 model = dict(
     roi_head=dict(
-        bbox_head=dict(reg_decoded_bbox=True, loss_bbox=dict(type="GIoULoss", loss_weight=10.0))
+        type="ClassMapRoIHead",
+        bbox_head=dict(reg_decoded_bbox=True, loss_bbox=dict(type="GIoULoss", loss_weight=10.0)),
     ),
     train_cfg=dict(rcnn=dict(sampler=dict(type="NearMissSampler", pos_fraction=0.4))),
     test_cfg=dict(rcnn=dict(max_per_img=300)),
@@ -45,7 +46,8 @@ generated = dict(share=0.45, scale=0.75, rate=2.5, most_labelled=100)
 plain = dict(
     model=dict(
         roi_head=dict(
-            bbox_head=dict(reg_decoded_bbox=False, loss_bbox=dict(type="L1Loss", loss_weight=1.0))
+            type="StandardRoIHead",
+            bbox_head=dict(reg_decoded_bbox=False, loss_bbox=dict(type="L1Loss", loss_weight=1.0)),
         ),
         train_cfg=dict(rcnn=dict(sampler=dict(type="RandomSampler", pos_fraction=0.25))),
     ),

@@ -17,7 +17,7 @@ from mmselfdoc.apis.generated_stage import split_off_generated
 from mmselfdoc.apis.ranks import process_group, refusal_shared
 from mmselfdoc.apis.resolve import resolve
 from mmselfdoc.checkpoints.model_file import store_threshold
-from mmselfdoc.checkpoints.weights import read_checkpoint
+from mmselfdoc.checkpoints.weights import read_checkpoint, tensors_of
 from mmselfdoc.core.atomic import write_text
 from mmselfdoc.core.errors import PageError, UserError
 from mmselfdoc.core.log import log
@@ -127,8 +127,18 @@ def _choose_start(cfg: Config) -> None:
     elif cfg.get("load_from") and not cfg.get("resume"):
         cfg.model.init_cfg = dict(type="Pretrained", checkpoint=cfg.pop("load_from"))
         cfg.model.backbone.init_cfg = None
-    if cfg.get("resume") and "optimizer" not in read_checkpoint(cfg.load_from):
+    if cfg.get("resume"):
+        _follow_checkpoint(cfg)
+
+
+def _follow_checkpoint(cfg: Config) -> None:
+    checkpoint = read_checkpoint(cfg.load_from)
+    if "optimizer" not in checkpoint:
         raise UserError(f"{cfg.load_from} is no checkpoint of a run. Pass it as --init.")
+    # A run that an earlier release began ends as the model that it was.
+    wants_map = (cfg.model.get("roi_head") or {}).get("type") == "ClassMapRoIHead"
+    if wants_map and "roi_head.class_map.weight" not in tensors_of(checkpoint):
+        cfg.model.roi_head.type = "StandardRoIHead"
 
 
 def _report_dropped(dataset: object) -> list[PageError]:

@@ -6,17 +6,20 @@ from typing import Any
 from mmselfdoc.checkpoints.model_file import ModelFile
 
 _STOCK_TYPES = {
+    "ClassMapRoIHead": "StandardRoIHead",
     "NearMissSampler": "RandomSampler",
     "OutlineMaskHead": "FCNMaskHead",
     "SampledRPNHead": "RPNHead",
 }
+_OWN_TENSORS = ("roi_head.class_map.", "roi_head.usual_agreement")
 _PACK = dict(
     type="PackDetInputs", meta_keys=("img_id", "img_path", "ori_shape", "img_shape", "scale_factor")
 )
 
 
 def mmdet_checkpoint(file: ModelFile) -> dict[str, Any]:
-    return {"state_dict": file.tensors, "meta": {"dataset_meta": {"classes": file.classes}}}
+    tensors = {k: v for k, v in file.tensors.items() if not k.startswith(_OWN_TENSORS)}
+    return {"state_dict": tensors, "meta": {"dataset_meta": {"classes": file.classes}}}
 
 
 def mmdet_config(config: dict[str, Any], classes: tuple[str, ...]) -> str:

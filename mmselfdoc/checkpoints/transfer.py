@@ -104,8 +104,8 @@ def _extra_blocks(wanted: Tensors, stored: Tensors, prefix: str) -> list[str]:
 
 
 def _class_rows(detector: nn.Module) -> dict[str, int]:
-    """The tensors of mmdet's RoI heads that have rows for each class, with how many."""
-    layers = {}
+    """The tensors of the RoI heads that have rows for each class, with how many."""
+    layers, buffers = {}, {}
     for name, head in detector.named_modules():
         if hasattr(head, "fc_cls"):
             layers[f"{name}.fc_cls"] = 1
@@ -113,7 +113,10 @@ def _class_rows(detector: nn.Module) -> dict[str, int]:
             layers[f"{name}.fc_reg"] = 4
         if hasattr(head, "conv_logits") and not head.class_agnostic:
             layers[f"{name}.conv_logits"] = 1
-    return {f"{name}.{kind}": rows for name, rows in layers.items() for kind in ("weight", "bias")}
+        if hasattr(head, "class_map"):
+            layers[f"{name}.class_map"] = buffers[f"{name}.usual_agreement"] = 1
+    kinds = ("weight", "bias")
+    return buffers | {f"{name}.{kind}": rows for name, rows in layers.items() for kind in kinds}
 
 
 def _move_rows(new: Tensor, old: Tensor, size: int, moves: dict[int, int]) -> Tensor:

@@ -85,7 +85,7 @@ def _adapt_heads(model: Any, threshold: float) -> None:
     if "nms" in limits and "max_per_img" in limits:
         limits["max_per_img"] = region_limit(limits["max_per_img"])
     roi_head = model.get("roi_head") or {}
-    if roi_head.get("type") in ("StandardRoIHead", "CascadeRoIHead"):
+    if roi_head.get("type") in ("StandardRoIHead", "ClassMapRoIHead", "CascadeRoIHead"):
         heads = roi_head.get("mask_head") or []
         for head in heads if isinstance(heads, list) else [heads]:
             if head["type"] == "FCNMaskHead":

@@ -66,6 +66,7 @@ def test_the_control_has_no_part_of_the_recipe(preset):
     plain = finetune_config("labels", "out", RunOptions(preset), None, None, plain=True)
     for key in ("loss_bbox", "loss_cls"):
         assert plain.model.roi_head.bbox_head[key] == paper.roi_head.bbox_head[key]
+    assert plain.model.roi_head.type == paper.roi_head.type
     assert plain.model.train_cfg.rcnn.sampler == paper.train_cfg.rcnn.sampler
     dataset = plain.train_dataloader.dataset
     assert dataset.pipeline[1:] == [

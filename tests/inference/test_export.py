@@ -7,8 +7,6 @@ import pytest
 import torch
 import torchvision
 import yaml
-from mmdet.apis import DetInferencer
-from mmdet.models import ResNet
 from torchvision.models._utils import IntermediateLayerGetter
 
 from mmselfdoc.apis.export import export
@@ -16,6 +14,10 @@ from mmselfdoc.checkpoints.model_file import ModelFile, pack_model
 from mmselfdoc.inference.torch_network import TorchNetwork
 from tests import tiny
 from tests.inference.models import with_header
+
+# isort: split
+from mmdet.apis import DetInferencer
+from mmdet.models import ResNet
 
 NAMES = ['<b>&"é', "{{ fileDirname }}", "=1+1", "it's\\", "'''"]
 
@@ -99,7 +101,10 @@ def test_mmdet_alone_finds_our_regions_under_the_user_s_names(detector, images, 
     page = (images[0] * [1, 0.8, 0.5]).astype("uint8")
     cv2.imwrite(str(tmp_path / "a.png"), page[..., ::-1])
     (theirs,) = stock(str(tmp_path / "a.png"))["predictions"]
-    (ours,) = TorchNetwork(renamed, 0, "cpu")([page])
+    assert torch.load(checkpoint)["state_dict"].keys() == stock.model.state_dict().keys()
+    network = TorchNetwork(renamed, 0, "cpu")
+    network.model.roi_head.usual_agreement.zero_()  # mmdet has no class map.
+    (ours,) = network([page])
     assert [classes[label] for label in theirs["labels"]] == [region.label for region in ours] != []
     torch.testing.assert_close(theirs["bboxes"], [r.box for r in ours], atol=0.05, rtol=0)
 

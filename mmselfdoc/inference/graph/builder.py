@@ -35,6 +35,11 @@ class Builder:
     def column(self, table: Value, index: int) -> Value:
         return self.Gather(table, index, axis=1)
 
+    def enlarge(self, maps: Value, times: int) -> Value:
+        """Repeats each cell, as torch's nearest interpolation does."""
+        modes = dict(coordinate_transformation_mode="asymmetric", nearest_mode="floor")
+        return self.Resize(maps, "", np.array([1, 1, times, times], float), **modes)
+
     def best(self, scores: Value, count: int) -> Value:
         """The positions of the highest scores, best first. There may be fewer than `count`."""
         return self.TopK(scores, self.Min(self.Shape(scores), count), outputs=2)[1]

@@ -42,13 +42,6 @@ def _block(g: Layers, x: Value, name: str, stride: int) -> Value:
 def _fpn(g: Layers, stages: list[Value]) -> list[Value]:
     maps = [g.conv(x, f"neck.lateral_convs.{i}.conv") for i, x in enumerate(stages)]
     for i in (2, 1, 0):
-        coarser = g.Resize(
-            maps[i + 1],
-            "",
-            [1.0, 1.0, 2.0, 2.0],
-            coordinate_transformation_mode="asymmetric",
-            nearest_mode="floor",
-        )
-        maps[i] = g.Add(maps[i], coarser)
+        maps[i] = g.Add(maps[i], g.enlarge(maps[i + 1], 2))
     maps = [g.conv(x, f"neck.fpn_convs.{i}.conv") for i, x in enumerate(maps)]
     return [*maps, g.MaxPool(maps[-1], kernel_shape=[1, 1], strides=[2, 2])]

@@ -4,6 +4,7 @@ from typing import Any
 
 from mmselfdoc.inference.graph.boxes import Size, decode, sides
 from mmselfdoc.inference.graph.builder import Value
+from mmselfdoc.inference.graph.class_map import score_factors
 from mmselfdoc.inference.graph.layers import Layers
 
 
@@ -26,6 +27,8 @@ def detections(
     boxes_each = 1 if head.get("reg_class_agnostic") else classes
     deltas = g.Reshape(g.linear(x, "roi_head.bbox_head.fc_reg"), [-1, boxes_each, 4])
     boxes = decode(g, proposals, g.Transpose(deltas, perm=[1, 0, 2]), head["bbox_coder"], size)
+    if model["roi_head"]["type"] == "ClassMapRoIHead":
+        scores = g.Mul(scores, score_factors(g, pyramid, boxes, size))
     boxes = g.Expand(boxes, [classes, 1, 1])  # (K, N, 4)
     kept = g.NonMaxSuppression(
         boxes,

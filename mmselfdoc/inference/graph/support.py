@@ -70,7 +70,7 @@ _EXTRACTOR = dict(
     finest_scale=_optional(_number),
 )
 _ROI_HEAD = dict(
-    type=("StandardRoIHead",),
+    type=("StandardRoIHead", "ClassMapRoIHead"),
     bbox_roi_extractor=_EXTRACTOR,
     bbox_head=dict(
         type=("Shared2FCBBoxHead",),
