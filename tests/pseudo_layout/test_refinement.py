@@ -104,6 +104,12 @@ def test_a_mark_counts_whole_if_most_of_it_is_inside():
     assert ink.around_marks(np.array([300, 300, 400, 400])) is None
 
 
+def test_a_box_on_part_of_a_larger_mark_does_not_shrink_to_a_stray_one():
+    image = np.full((640, 512, 3), 255, np.uint8)
+    image[100:400:10, 100:400] = image[100:400, 100:400:50] = image[113:118, 120:128] = 0
+    assert PageInk(image).around_marks(np.array([100, 100, 200, 200])) is None
+
+
 def test_a_refiner_stored_without_whole_marks_does_not_use_them(refiner):
     data = refiner.to_data()
     assert data.pop("whole_marks")

@@ -43,7 +43,7 @@ class PageInk:
         mask = ink_mask(image)
         marks = Components(mask)
         self._marks = np.array([marks.left, marks.top, marks.right, marks.bottom], np.float32)
-        self._half_areas = marks.width * marks.height / 2
+        self._half_areas, self._mark_inks = marks.width * marks.height / 2, marks.area
         sums = cv2.integral(mask.view(np.uint8))
         self._sums = sums.T, sums  # Indexed first by x, and first by y.
 
@@ -61,11 +61,17 @@ class PageInk:
         return paper.size == 0 or bool(np.ptp(paper, axis=(0, 1)).max() < _FLAT)
 
     def around_marks(self, box: Floats) -> Floats | None:
-        """The bounds of the connected marks that lie mostly in the box, if there are any."""
+        """The bounds of the connected marks that lie mostly in the box.
+
+        None unless they are most of its ink, which may be part of something larger, like a frame.
+        """
         starts, ends = self._marks[:2], self._marks[2:]
         shared = np.minimum(ends, box[2:, None]) - np.maximum(starts, box[:2, None])
         inside = shared.clip(0).prod(0) > self._half_areas
-        if not inside.any():
+        x1, y1, x2, y2 = np.clip(box.round(), 0, np.tile(self.size, 2)).astype(int)
+        sums = self._sums[0]
+        ink = sums[x2, y2] - sums[x1, y2] - sums[x2, y1] + sums[x1, y1]
+        if 2 * self._mark_inks[inside].sum() <= max(ink, 0):
             return None
         return np.concatenate([starts[:, inside].min(1), ends[:, inside].max(1)], dtype=float)
 
