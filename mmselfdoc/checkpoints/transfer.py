@@ -57,7 +57,7 @@ def load_detector(detector: nn.Module, file: ModelFile, classes: Sequence[str]) 
 
 def _old_rows(classes: Sequence[str], old_classes: Sequence[str]) -> dict[int, int]:
     """For each class that the file knows, its row there. The closer spelling wins."""
-    kept = {}
+    kept: dict[int, int] = {}
     for key in (bare_name, class_key):
         rows = {key(name): row for row, name in enumerate(old_classes)}
         kept |= {new: rows[key(name)] for new, name in enumerate(classes) if key(name) in rows}
