@@ -79,8 +79,8 @@ def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
     counts = {"text": 40, "rare": 2, "odd": 1}
     image, regions = next(iter(pages([0], lambda: MARGIN)))
     labelled = [replace(regions[0], label=name) for name, n in counts.items() for _ in range(n)]
-    gains = iter(np.repeat(list(found.values()), 2))
-    monkeypatch.setattr(fitting, "_gain", lambda *arguments: next(gains))
+    gains = iter(found.values())
+    monkeypatch.setattr(fitting, "_gains", lambda *arguments: np.full(2, next(gains)))
     assert list(fit_refiner([(image, labelled)]).rules) == ["text", "rare"]
 
 
@@ -89,7 +89,10 @@ def test_a_rare_class_follows_the_others_unless_it_clearly_differs(monkeypatch):
     [(0.05, 0.04, [True]), (0.05, 0.01, [False]), (0.005, -0.005, [False]), (-0.01, -0.01, [])],
 )
 def test_whole_marks_are_preferred_unless_they_clearly_lose(monkeypatch, edges, marks, expected):
-    monkeypatch.setattr(fitting, "_gain", lambda rule, _: marks if rule.whole_marks else edges)
+    def gains(forms, _):
+        return np.array([marks if rule.whole_marks else edges for rule in forms])
+
+    monkeypatch.setattr(fitting, "_gains", gains)
     ((image, regions),) = pages([0])
     rules = BoxRefiner.from_data(fit_refiner([(image, regions[:1])]).to_data()).rules
     assert [rule.whole_marks for rule in rules.values()] == expected

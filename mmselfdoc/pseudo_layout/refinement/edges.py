@@ -4,17 +4,17 @@ Sides are numbered as a box's coordinates are: left, top, right, bottom.
 """
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mmselfdoc.core.boxes import Floats, area, intersection
 from mmselfdoc.core.page import Box, Image
 from mmselfdoc.pseudo_layout.components import Components
 from mmselfdoc.pseudo_layout.ink import ink_mask
-
-Floats = NDArray[np.float64]
 
 OUTWARD = np.array([-1, -1, 1, 1])
 _MAX_PIXELS = 3_000_000  # Finer ink moves no edge by more than a two-thousandth of the page.
@@ -40,11 +40,8 @@ class PageInk:
         self.size = np.array(image.shape[1::-1])
         self.scale = np.tile(self.size / (width, height), 2)
         self.unit = math.sqrt(self.size.prod()) / 100
-        mask = ink_mask(image)
-        marks = Components(mask)
-        self._marks = np.array([marks.left, marks.top, marks.right, marks.bottom], np.float32)
-        self._half_areas, self._mark_inks = marks.width * marks.height / 2, marks.area
-        sums = cv2.integral(mask.view(np.uint8))
+        self._mask = ink_mask(image)
+        sums = cv2.integral(self._mask.view(np.uint8))
         self._sums = sums.T, sums  # Indexed first by x, and first by y.
 
     def typical_error(self, box: Floats) -> Floats:
@@ -53,8 +50,7 @@ class PageInk:
 
     def is_blank(self, image: Image, box: Box) -> bool:
         """Whether the box, in the pixels of the page's `image`, holds nothing but even paper."""
-        x1, y1, x2, y2 = self.scale * box
-        if self._ink_between(np.array([round(x1), round(x2)]), y1, y2, axis=0).any():
+        if self._ink_in(self.scale * box):
             return False
         left, top, right, bottom = (max(round(side), 0) for side in box)
         paper = image[top:bottom, left:right]
@@ -65,15 +61,11 @@ class PageInk:
 
         None unless they are most of its ink, which may be part of something larger, like a frame.
         """
-        starts, ends = self._marks[:2], self._marks[2:]
-        shared = np.minimum(ends, box[2:, None]) - np.maximum(starts, box[:2, None])
-        inside = shared.clip(0).prod(0) > self._half_areas
-        x1, y1, x2, y2 = np.clip(box.round(), 0, np.tile(self.size, 2)).astype(int)
-        sums = self._sums[0]
-        ink = sums[x2, y2] - sums[x1, y2] - sums[x2, y1] + sums[x1, y1]
-        if 2 * self._mark_inks[inside].sum() <= max(ink, 0):
+        bounds, areas, inks = self._marks
+        inside = 2 * intersection(bounds, box) > areas
+        if 2 * inks[inside].sum() <= self._ink_in(box):
             return None
-        return np.concatenate([starts[:, inside].min(1), ends[:, inside].max(1)], dtype=float)
+        return np.concatenate([bounds[inside, :2].min(0), bounds[inside, 2:].max(0)])
 
     def candidates(self, box: Floats, side: int, start: float, error: float) -> Candidates:
         """The ends of the ink between the box's two adjoining sides, near `start`."""
@@ -82,7 +74,8 @@ class PageInk:
         farthest = max(1, int(reach + context))
         steps = np.arange(-farthest, farthest + 1)
         lines = round(start) + outward * steps
-        share = self._ink_between(lines, box[1 - axis], box[3 - axis], axis)
+        ink, length = self._strips(lines, box, axis)
+        share = ink / max(length, 1)
 
         inked = share > 0
         solid = share > _THIN_INK * share.max()
@@ -92,11 +85,23 @@ class PageInk:
         ends = ends[(np.abs(moves) <= reach) & inside]
         return Candidates(lines[ends].astype(float), self._describe(share, solid, ends))
 
-    def _ink_between(self, lines: NDArray[np.int_], low: float, high: float, axis: int) -> Floats:
-        """The inked share of each strip between two successive grid lines."""
-        first, last = (min(max(round(at), 0), self.size[1 - axis]) for at in (low, high))
+    @cached_property
+    def _marks(self) -> tuple[Floats, Floats, Floats]:
+        """Each connected mark's bounds, their area, and its ink."""
+        marks = Components(self._mask)
+        bounds = np.array([marks.left, marks.top, marks.right, marks.bottom], float).T
+        return bounds, area(bounds), marks.area
+
+    def _ink_in(self, box: Floats) -> int:
+        return self._strips(box[::2].round().astype(int), box, axis=0)[0].item()
+
+    def _strips(
+        self, lines: NDArray[np.int_], box: Floats, axis: int
+    ) -> tuple[NDArray[np.int_], int]:
+        """The ink between each two successive grid lines across the box, and their length."""
+        first, last = (min(max(round(at), 0), self.size[1 - axis]) for at in box[1 - axis :: 2])
         rows, sums = np.clip(lines, 0, self.size[axis]), self._sums[axis]
-        return np.abs(np.diff(sums[rows, last] - sums[rows, first])) / max(last - first, 1)
+        return np.abs(np.diff(sums[rows, last] - sums[rows, first])), last - first
 
     def _describe(self, share: Floats, solid: NDArray[np.bool_], ends: NDArray[np.intp]) -> Floats:
         count, unit = len(share), self.unit

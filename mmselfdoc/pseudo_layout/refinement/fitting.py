@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mmselfdoc.core.boxes import iou
+from mmselfdoc.core.boxes import Floats, iou
 from mmselfdoc.core.page import Image
 from mmselfdoc.core.region import Region
-from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, Floats, PageInk
+from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, PageInk
 from mmselfdoc.pseudo_layout.refinement.refiner import BoxRefiner, ClassRule, options
 
 _BOXES_PER_CLASS = 100
@@ -65,10 +65,10 @@ def _rules_that_gain(
 ) -> dict[str, ClassRule]:
     """For each class: its rule with whole marks, or without them, or none."""
     forms = {name: (rule, replace(rule, whole_marks=True)) for name, rule in rules.items()}
-    totals = {}
-    for name, found in examples.items():
-        trials = _trials(found, rng)
-        totals[name] = len(found) * np.array([_gain(rule, trials) for rule in forms[name]])
+    totals = {
+        name: len(found) * _gains(forms[name], _trials(found, rng))
+        for name, found in examples.items()
+    }
     pooled = _POOLED_BOXES * sum(totals.values()) / sum(map(len, examples.values()))
     kept = {}
     for name, (by_edges, by_marks) in forms.items():
@@ -161,9 +161,12 @@ def _fit_weights(sets: list[_Choices], prior: Floats, shrinkage: float) -> Float
     return minimize(loss, first, jac=True, method="L-BFGS-B").x
 
 
-def _gain(rule: ClassRule, trials: list[tuple[_Example, Floats]]) -> float:
-    truth = np.array([example.box for example, _ in trials])
-    guesses = np.array([guess for _, guess in trials])
-    guesses = truth + _GOOD_DETECTOR * (guesses - truth)
-    snapped = np.array([rule.snap(e.ink, g) for (e, _), g in zip(trials, guesses, strict=True)])
-    return float((iou(snapped, truth) - iou(guesses, truth)).mean())
+def _gains(forms: Sequence[ClassRule], trials: list[tuple[_Example, Floats]]) -> Floats:
+    """The mean gain in IoU by each of some rules that choose the same edges."""
+    gains = []
+    for (ink, truth), rough in trials:
+        guess = truth + _GOOD_DETECTOR * (rough - truth)
+        chosen = forms[0].choose_edges(ink, guess)
+        boxes = np.array([rule.finish(ink, guess, chosen) for rule in forms])
+        gains.append(iou(boxes, truth) - iou(guess, truth))
+    return np.mean(gains, axis=0)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mmselfdoc.core.boxes import iou
+from mmselfdoc.core.boxes import Floats, iou
 from mmselfdoc.core.page import Image
 from mmselfdoc.core.region import Region, box_outline
-from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, Floats, PageInk
+from mmselfdoc.pseudo_layout.refinement.edges import OUTWARD, PageInk
 
 # Top and bottom first: the lines that they take in decide where the left and right lie.
 SIDE_ORDER = (1, 3, 0, 2)
@@ -42,10 +42,17 @@ class ClassRule:
     whole_marks: bool = False
 
     def snap(self, ink: PageInk, start: Floats) -> Floats:
+        return self.finish(ink, start, self.choose_edges(ink, start))
+
+    def choose_edges(self, ink: PageInk, start: Floats) -> Floats:
         box = start.copy()
         for side in SIDE_ORDER:
             positions, features = options(ink, box, start, side, self.margins[side])
             box[side] = positions[np.argmax(features @ self.weights[side])]
+        return box
+
+    def finish(self, ink: PageInk, start: Floats, box: Floats) -> Floats:
+        """The chosen `box` on the page, or `start` if nothing is left of it."""
         if self.whole_marks and (marks := ink.around_marks(box)) is not None:
             box = marks + OUTWARD * self.margins * ink.unit
         box = np.clip(box, 0, np.tile(ink.size, 2))
