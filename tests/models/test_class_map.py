@@ -1,5 +1,6 @@
 from copy import deepcopy
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -108,6 +109,32 @@ def test_paragraphs_that_are_labelled_apart_stay_apart(head):
     assert head.usual_agreement.tolist() == pytest.approx([0.8, *others], abs=1e-3)
     boxes, scores = predicted(head, shares, [*paragraphs, COLUMN], [0.99, 0.98, 0.95])
     assert boxes == paragraphs and scores == pytest.approx([0.99, 0.98], abs=1e-3)
+
+
+def learn_map(head, pages):
+    """The map's gradient and the usual agreement, after a step on those of two unlike pages."""
+    torch.manual_seed(0)
+    channels = head.class_map.in_channels
+    pyramid = [torch.randn(2, channels, 40 >> level, 32 >> level)[pages] for level in range(4)]
+    samples = [sample([COLUMN], [0]), sample([HALF, [0, 144, 16, 152]], [0, 1])][pages]
+    with patch("mmdet.models.StandardRoIHead.loss", return_value={}):
+        head.loss(pyramid, [], samples)["loss_class_map"].backward()
+    return head.class_map.weight.grad, head.usual_agreement
+
+
+def learn_map_on_rank(rank, head, folder):
+    torch.distributed.init_process_group("gloo", f"file://{folder}/store", rank=rank, world_size=2)
+    torch.save(learn_map(head, slice(rank, rank + 1)), folder / f"{rank}.pth")
+
+
+def test_two_ranks_learn_the_map_as_one_process_does(head, tmp_path):
+    arguments = (head, tmp_path)
+    torch.multiprocessing.start_processes(learn_map_on_rank, arguments, 2, start_method="fork")
+    gradients, usuals = zip(*(torch.load(tmp_path / f"{r}.pth") for r in range(2)), strict=True)
+    gradient, usual = learn_map(head, slice(2))
+    assert usual[:2].all()
+    torch.testing.assert_close(sum(gradients) / 2, gradient)
+    torch.testing.assert_close(usuals, (usual, usual), atol=0, rtol=1e-4)
 
 
 def test_a_run_that_began_without_the_map_resumes_without_it(doclaynet, tmp_path, capsys):
