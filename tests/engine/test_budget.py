@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import tests.faults  # noqa: F401
@@ -62,3 +64,20 @@ def test_a_run_keeps_its_time_when_the_pace_changes(doclaynet, tmp_path, monkeyp
     assert rates[-1] < max(rates) / 50
     assert load_config(tmp_path / "config.py").train_cfg.max_iters == result.steps == len(rates)
     assert (tmp_path / f"iter_{len(rates)}.pth").exists()
+
+
+def test_the_time_left_follows_the_clock_of_the_budget(doclaynet, tmp_path, monkeypatch):
+    now, step = [0.0], PageTrainLoop.train_on
+
+    def slow_step(loop, batch):
+        now[0] += 20
+        step(loop, batch)
+
+    monkeypatch.setattr(PageTrainLoop, "train_on", slow_step)
+    monkeypatch.setattr(stopwatch.Stopwatch, "read", lambda watch: now[0])
+    settings = {"train_cfg.max_epochs": None, "train_cfg.max_iters": 5}
+    settings["auto_scale_lr.base_batch_size"] = 2
+    settings["default_hooks.progress"] = dict(type="ProgressHook")
+    train(tiny.pretrain_config(doclaynet, tmp_path, **settings))
+    lines = re.findall(r"Step (\d) of 5, .*, (\S+) left", (tmp_path / "train.log").read_text())
+    assert lines == [("2", "01:00"), ("4", "00:20")]
